@@ -1,0 +1,35 @@
+"""Lifelab: a laboratory for Conway's Game of Life."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from lifelab.core.box import Box as Box
+    from lifelab.core.errors import LifeError as LifeError
+    from lifelab.core.orientation import Orientation as Orientation
+    from lifelab.core.pattern import Pattern as Pattern
+    from lifelab.core.rule import Rule as Rule
+    from lifelab.core.surface import Surface as Surface
+
+__version__ = "0.1.0"
+
+# Each name is imported on first use, so that `lifelab --help` does not wait for NumPy and Numba.
+_HOMES = {
+    "Box": "core.box",
+    "LifeError": "core.errors",
+    "Orientation": "core.orientation",
+    "Pattern": "core.pattern",
+    "Rule": "core.rule",
+    "Surface": "core.surface",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'lifelab' has no attribute {name!r}")
+    return getattr(import_module(f"lifelab.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*globals(), *_HOMES]

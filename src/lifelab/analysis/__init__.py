@@ -1,0 +1,1 @@
+"""What a pattern is, what it leaves, and what happens when two collide."""

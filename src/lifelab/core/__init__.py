@@ -1,0 +1,1 @@
+"""Plain immutable values: patterns, orientations, rules and surfaces."""

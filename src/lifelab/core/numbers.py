@@ -1,0 +1,53 @@
+"""Whole numbers of any size, from arguments and to and from text."""
+
+import operator
+import re
+from decimal import Decimal
+from typing import SupportsIndex
+
+from lifelab.core.errors import LifeError, LimitError
+
+MAX_DIGITS = 30_000
+
+
+def whole(what: str, value: SupportsIndex | float, least: int | None = None) -> int:
+    """`value` as a Python integer. A float such as 1e9 will do if it has no fraction."""
+    if isinstance(value, float) and value.is_integer():
+        number = int(Decimal(repr(float(value))))  # 1e30 means ten to the 30th, not its double
+    elif isinstance(value, SupportsIndex):
+        number = operator.index(value)
+    else:
+        raise LifeError(f"{what} must be a whole number, not {value!r}")
+    if least is not None and number < least:
+        raise LifeError(f"{what} must be at least {least}, not {brief(number)}")
+    return number
+
+
+def parse_count(text: str) -> int:
+    """A count written as `1000`, `1,000`, `1e9`, `2.5e6` or `2^40`."""
+    text = text.strip()
+    if re.fullmatch(r"[0-9]{1,3}([,_][0-9]{3})+", text):
+        text = re.sub("[,_]", "", text)
+    too_long = LimitError(f"a count may have at most {MAX_DIGITS:,} digits")
+    if power := re.fullmatch(r"([0-9]{1,18}) *(?:\^|\*\*) *([0-9]{1,18})", text):
+        base, exponent = map(int, power.groups())
+        if base > 1 and Decimal(base).log10() * exponent >= MAX_DIGITS:
+            raise too_long
+        return int(base**exponent)
+    if re.fullmatch(r"[0-9]+|[0-9]+(\.[0-9]+)?[eE]\+?[0-9]{1,9}", text):
+        number = Decimal(text)
+        if number.adjusted() >= MAX_DIGITS:
+            raise too_long
+        if number == int(number):
+            return int(number)
+    raise LifeError(f"{text[:40]!r} is not a count; write it like 1000, 1e9 or 2^40")
+
+
+def digits(number: int) -> str:
+    """Every digit, where `str` refuses more than 4,300."""
+    return str(Decimal(number))
+
+
+def brief(number: int) -> str:
+    """For messages: `1,234`, or `1.07e+301` when the digits would not fit a line."""
+    return f"{number:,}" if abs(number) < 10**21 else f"{Decimal(number):.2e}"

@@ -1,0 +1,212 @@
+"""A pattern: live cells in a frame, somewhere on the plane."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+from lifelab.core.bitmap import BAND, Bitmap, row_bytes
+from lifelab.core.box import Box
+from lifelab.core.celllist import MAX_SPAN, CellList
+from lifelab.core.errors import LifeError
+from lifelab.core.memory import require
+from lifelab.core.numbers import brief, whole
+from lifelab.core.orientation import Orientation
+from lifelab.core.quadtree import Quadtree, level_for
+
+CELL_BYTES = 64  # the peak cost of listing one live cell, temporary arrays included
+_ADVICE = "read a smaller box or save it as macrocell (.mc)"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Pattern:
+    """An immutable set of live cells.
+
+    The `frame` is what gets oriented, positioned and wiped by a paste; it is normally the box of
+    the live cells. `body` holds the cells from the frame's top left, in whichever of three forms
+    their source found natural. Patterns are equal when the same cells are live, whatever their
+    frames.
+    """
+
+    frame: Box
+    body: Bitmap | CellList | Quadtree
+
+    @classmethod
+    def empty(cls, frame: Box = Box(0, 0, 0, 0)) -> "Pattern":  # noqa: B008
+        return cls(frame, CellList(np.zeros((0, 2), np.int64)))
+
+    @classmethod
+    def from_array(cls, cells: ArrayLike) -> "Pattern":
+        """From 0s and 1s indexed [y, x]. The whole array is the frame, with [0, 0] at (0, 0)."""
+        array = _as_array(cells, "an array of cells")
+        if array.ndim != 2:
+            raise LifeError(f"an array of cells must have two dimensions, not {array.ndim}")
+        height, width = array.shape
+        rows = np.empty((height, row_bytes(width)), np.uint8)
+        for y in range(0, height, BAND):
+            live = array[y : y + BAND] == 1
+            if np.count_nonzero(live | (array[y : y + BAND] == 0)) != live.size:
+                raise LifeError("an array of cells may hold only 0 and 1, or False and True")
+            rows[y : y + BAND] = Bitmap.from_array(live).rows
+        return cls(Box(0, 0, width, height), Bitmap(rows, width))
+
+    @classmethod
+    def from_cells(cls, cells: ArrayLike) -> "Pattern":
+        """From (x, y) pairs, in any order. The frame is their box."""
+        listed = list(cells) if isinstance(cells, set | frozenset) else cells
+        points = _as_array(listed, "cells")
+        if not points.size:
+            return cls.empty()
+        if points.ndim != 2 or points.shape[1] != 2:
+            raise LifeError(f"cells must be (x, y) pairs, not an array of shape {points.shape}")
+        if points.dtype.kind != "i":  # NumPy makes floats of some mixtures of large integers
+            exact = np.array(listed, dtype=object)
+            points = np.frompyfunc(lambda value: whole("a coordinate", value), 1, 1)(exact)
+        x, y = points.T
+        frame = Box.between(int(x.min()), int(y.min()), int(x.max()) + 1, int(y.max()) + 1)
+        wide = max(frame.width, frame.height) > MAX_SPAN
+        kind = object if wide or points.dtype == object else np.int64
+        offsets = points.astype(kind, copy=False) - np.array([frame.x, frame.y], kind)
+        if wide:
+            return cls(frame, Quadtree.from_cells(offsets, _level(frame)))
+        return cls(frame, CellList.from_cells(offsets.astype(np.int64, copy=False)))
+
+    @classmethod
+    def from_tree(cls, tree: Quadtree, x: int, y: int) -> "Pattern":
+        """From a tree whose top left is at (x, y). The whole square is the frame."""
+        return cls(Box(x, y, 1 << tree.level, 1 << tree.level), tree)
+
+    @classmethod
+    def named(cls, name: str) -> "Pattern":
+        """The catalogue's pattern of that name or alias."""
+        from lifelab import catalogue
+
+        return catalogue.entry(name).pattern
+
+    @property
+    def width(self) -> int:
+        return self.frame.width
+
+    @property
+    def height(self) -> int:
+        return self.frame.height
+
+    @property
+    def population(self) -> int:
+        return self.body.population
+
+    @property
+    def bounds(self) -> Box | None:
+        """The box of the live cells; None if there are none."""
+        bounds = self.body.bounds
+        return bounds and bounds.moved(self.frame.x, self.frame.y)
+
+    def moved(self, dx: int, dy: int) -> "Pattern":
+        return Pattern(self.frame.moved(whole("x", dx), whole("y", dy)), self.body)
+
+    def at(self, x: int, y: int) -> "Pattern":
+        """With the top left of its frame at (x, y)."""
+        return self.moved(whole("x", x) - self.frame.x, whole("y", y) - self.frame.y)
+
+    def oriented(self, orientation: Orientation | str) -> "Pattern":
+        """With its frame turned or reflected, and the frame's top left where it was."""
+        orientation = Orientation.parse(orientation)
+        if orientation is Orientation.IDENTITY:
+            return self
+        x, y, width, height = self.frame
+        frame = Box(x, y, *orientation.size(width, height))
+        if self.bounds is None:
+            return Pattern.empty(frame)
+        return Pattern(frame, self.body.oriented(orientation, width, height))
+
+    def framed(self, frame: Box) -> "Pattern":
+        """The cells that lie in a box, which becomes the frame."""
+        if frame == self.frame:
+            return self
+        if self.bounds is None or frame.overlap(self.bounds) is None:
+            return Pattern.empty(frame)
+        body = self.body
+        if max(frame.width, frame.height) > MAX_SPAN:
+            body = self.to_tree()
+        elif isinstance(body, Bitmap) and frame.area > 4 * self.frame.area + 2**16:
+            body = CellList(self.offsets())  # wide blank margins should cost nothing
+        return Pattern(frame, body.window(frame.moved(-self.frame.x, -self.frame.y)))
+
+    def trimmed(self) -> "Pattern":
+        """Framed by the box of its live cells."""
+        return self.framed(self.bounds) if self.bounds else Pattern.empty()
+
+    def offsets(self, memory: int | None = None) -> NDArray[np.int64]:
+        """Rows of x, y from the frame's top left, in reading order. Not to be written to."""
+        what = f"listing {brief(self.population)} live cells"
+        require(self.population * CELL_BYTES, what, memory, _ADVICE)
+        return self.body.cells()
+
+    def cells(self, memory: int | None = None) -> NDArray[np.int64]:
+        """Rows of x, y in reading order: 64-bit integers if they fit, else Python's own."""
+        offsets = self.offsets(memory)
+        x, y, width, height = self.frame
+        far = max(abs(x) + width, abs(y) + height) > MAX_SPAN
+        cells: NDArray[np.int64] = offsets + np.array([x, y], object if far else np.int64)
+        if far and self.bounds and max(map(abs, self.bounds)) <= MAX_SPAN // 2:
+            return cells.astype(np.int64)
+        return cells
+
+    def to_bitmap(self, memory: int | None = None) -> Bitmap:
+        """The frame, a bit for each cell."""
+        if isinstance(self.body, Bitmap):
+            return self.body
+        require(self.height * row_bytes(self.width), self._as_block(), memory, _ADVICE)
+        if isinstance(self.body, Quadtree):
+            return self.body.to_bitmap(self.width, self.height)
+        return Bitmap.from_cells(self.body.points, self.width, self.height)
+
+    def to_array(self, memory: int | None = None) -> NDArray[np.uint8]:
+        """The frame as 0s and 1s, indexed [y, x]."""
+        require(self.frame.area, self._as_block(), memory, _ADVICE)
+        return self.to_bitmap(memory).to_array()
+
+    def to_tree(self) -> Quadtree:
+        """The smallest tree that holds the frame at its top left."""
+        if isinstance(self.body, Bitmap):
+            return Quadtree.from_bitmap(self.body, _level(self.frame))
+        if isinstance(self.body, CellList):
+            return Quadtree.from_cells(self.body.points, _level(self.frame))
+        return self.body
+
+    def _as_block(self) -> str:
+        return f"an array of {brief(self.width)} by {brief(self.height)} cells"
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+        return np.asarray(self.to_array(), dtype)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Pattern):
+            return NotImplemented
+        if (self.bounds, self.population) != (other.bounds, other.population):
+            return False
+        a, b = self.trimmed(), other.trimmed()
+        if isinstance(a.body, Quadtree) or isinstance(b.body, Quadtree):
+            return a.to_tree().same_as(b.to_tree())
+        if isinstance(a.body, Bitmap) or isinstance(b.body, Bitmap):
+            return np.array_equal(a.to_bitmap().rows, b.to_bitmap().rows)
+        return np.array_equal(a.body.points, b.body.points)
+
+    def __hash__(self) -> int:
+        return hash((self.bounds, self.population))
+
+    def __repr__(self) -> str:
+        x, y, width, height = map(brief, self.frame)
+        return f"<Pattern of {brief(self.population)} cells, {width} by {height} at ({x}, {y})>"
+
+
+def _level(frame: Box) -> int:
+    return level_for(max(frame.width, frame.height))
+
+
+def _as_array(values: object, what: str) -> NDArray[Any]:
+    try:
+        return np.asarray(values)
+    except ValueError:
+        raise LifeError(f"{what} must have rows of equal length") from None

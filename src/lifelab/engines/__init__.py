@@ -1,0 +1,1 @@
+"""The engines that step Life, behind one protocol."""

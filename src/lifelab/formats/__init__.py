@@ -1,0 +1,1 @@
+"""Pattern files: text in, values out."""

@@ -1,0 +1,1 @@
+"""Censuses of random soups."""

@@ -1,0 +1,1 @@
+"""A universe: an engine with a rule, a surface and a generation count."""
