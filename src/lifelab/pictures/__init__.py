@@ -1,1 +1,1 @@
-"""Pictures of patterns and universes."""
+"""What people see: views of a surface, palettes, stills, animations and plots."""

@@ -1,0 +1,127 @@
+"""Talking to the terminal: results on standard output, all else on standard error.
+
+Names, comments and paths come from users and their files, so none of it is read as Rich markup
+or reaches the terminal as a control sequence.
+"""
+
+import json
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from time import monotonic
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+INTERRUPTED = 130  # the exit status after Ctrl-C, by the shells' convention
+QUIET_SECONDS = 1.0  # a job that ends sooner shows no progress
+LOG_SECONDS = 10.0  # between lines of progress, where standard error is not a terminal
+
+
+def printable(text: object) -> str:
+    """One line, with control characters spelled out."""
+    return "".join(
+        c if c.isprintable() else " " if c.isspace() else ascii(c)[1:-1] for c in str(text)
+    )
+
+
+def say(*lines: str) -> None:
+    """Results, a line each."""
+    for line in lines:
+        print(printable(line))
+
+
+def notice(*lines: str) -> None:
+    """Anything that is not a result, a line each."""
+    for line in lines:
+        print(printable(line), file=sys.stderr, flush=True)
+
+
+def print_json(value: object) -> None:
+    """One JSON value, whose integers may be of any size."""
+    limit = sys.get_int_max_str_digits()
+    sys.set_int_max_str_digits(0)
+    try:
+        print(json.dumps(value))
+    finally:
+        sys.set_int_max_str_digits(limit)
+
+
+def rich_console(*, stderr: bool = False) -> "Console":
+    """A Rich console that takes strings literally."""
+    from rich.console import Console
+
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+def print_table(headings: Iterable[str], rows: Iterable[Iterable[object]]) -> None:
+    """Columns under headings. Those that hold numbers are set to the right."""
+    from rich.table import Column, Table
+
+    from lifelab.core.numbers import brief
+
+    cells = [list(row) for row in rows]
+    columns = [Column(heading, overflow="fold") for heading in headings]
+    for index, column in enumerate(columns):
+        if any(isinstance(row[index], int | float) for row in cells):
+            column.justify = "right"
+    table = Table(*columns, box=None, pad_edge=False)
+    for row in cells:
+        table.add_row(*(brief(cell) if isinstance(cell, int) else printable(cell) for cell in row))
+    console = rich_console()
+    if not console.is_terminal:
+        console.width = 10_000  # a row stays one line for grep
+    with console.capture() as capture:
+        console.print(table)
+    for line in capture.get().splitlines():
+        print(line.rstrip())
+
+
+@cache
+def announce_compiling() -> None:
+    """Explain the wait, should a kernel have to be compiled. This imports Numba."""
+    from lifelab.engines.jit import on_first_compile
+
+    on_first_compile(
+        lambda: notice("Compiling for this machine; later runs will start without this wait.")
+    )
+
+
+@contextmanager
+def progress() -> Iterator[Callable[[str, float | None], None]]:
+    """A function to call often with a few words and the share done, or None if that is unknown.
+
+    A terminal gets a bar that vanishes afterwards, and a log gets a line now and then.
+    """
+    due = monotonic() + QUIET_SECONDS
+
+    def log(words: str, share: float | None) -> None:
+        nonlocal due
+        if monotonic() >= due:
+            due = monotonic() + LOG_SECONDS
+            notice(words if share is None else f"{words} ({share:.0%})")
+
+    if not sys.stderr.isatty():
+        yield log
+        return
+
+    from rich import progress as rich
+
+    columns = rich.BarColumn(), rich.TaskProgressColumn(), rich.TimeRemainingColumn()
+    label = rich.TextColumn("{task.description}", markup=False)
+    console = rich_console(stderr=True)
+    bar = rich.Progress(*columns, label, console=console, transient=True, redirect_stdout=False)
+    task = bar.add_task("", total=None)
+
+    def draw(words: str, share: float | None) -> None:
+        total = None if share is None else 1
+        bar.update(task, description=printable(words), completed=share, total=total)
+        if monotonic() >= due:
+            bar.start()
+
+    try:
+        yield draw
+    finally:
+        bar.stop()

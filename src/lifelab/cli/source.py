@@ -1,0 +1,160 @@
+"""From SOURCE, and the options that set it up, to a Universe.
+
+A command asks for them like this:
+
+    @with_setup
+    def command(source: Source, setup: Setup, json: Json = False) -> None:
+        universe = setup.open(source)
+"""
+
+import inspect
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import wraps
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from lifelab.cli import options
+from lifelab.cli.console import announce_compiling, notice
+from lifelab.core.box import Box
+from lifelab.core.errors import LifeError
+from lifelab.core.names import choose
+
+if TYPE_CHECKING:
+    from lifelab import Surface, Universe
+    from lifelab.formats import Document
+
+RANDOM = "random"
+
+
+@dataclass(frozen=True)
+class Setup:
+    """Where a pattern is put and what runs it. Each field is an option of the same name."""
+
+    rule: options.RuleName = None
+    topology: Annotated[
+        str | None,
+        Option(
+            metavar="T", help="plane, oasis, cylinder, mobius, torus, klein, projective or sphere."
+        ),
+    ] = None
+    size: Annotated[
+        options.Pair | None,
+        Option(parser=options.size, metavar="WxH", help="Of the grid, or of a random soup."),
+    ] = None
+    boundary: Annotated[
+        str | None,
+        Option(metavar="B", help="Past unbound edges: desert (the default), mirror or spin."),
+    ] = None
+    at: Annotated[
+        options.Pair | None,
+        Option(parser=options.position, metavar="X,Y", help="Where the pattern's top left goes."),
+    ] = None
+    orient: Annotated[
+        str | None,
+        Option(metavar="O", help="Identity, Clock, Half, Anti, Horizon, TL-BR, Vertical or BL-TR."),
+    ] = None
+    density: Annotated[
+        float | None, Option(metavar="P", help="Of a random soup, from 0 to 1 (default 0.5).")
+    ] = None
+    seed: Annotated[
+        int | None,
+        Option(parser=options.count, metavar="N", help="Makes a random soup repeatable."),
+    ] = None
+    engine: Annotated[str, Option(metavar="E", help="auto, grid, tiles or hashlife.")] = "auto"
+    threads: Annotated[int | None, Option(metavar="N", help="The most threads to use.")] = None
+    memory: Annotated[
+        str | None, Option(metavar="SIZE", help="Such as 2GB (default: half of this machine's).")
+    ] = None
+
+    def open(self, source: str) -> "Universe":
+        """The universe that SOURCE names, with the reader's notices passed on to the user."""
+        from lifelab import Pattern, Universe, formats
+
+        document = self._read(source)
+        if self.rule is not None:
+            rule, surface = formats.parse_rule(self.rule)
+            document = replace(document, rule=rule, surface=surface or document.surface)
+        surface = self._surface(document.surface, source)
+        announce_compiling()
+        universe = Universe.from_document(
+            replace(document, pattern=Pattern.empty(), surface=surface),
+            engine=self.engine,
+            threads=self.threads,
+            memory=self.memory,
+        )
+        if source == RANDOM:
+            self._fill(universe)
+        else:
+            self._place(document, universe)
+        notice(*document.notices)
+        return universe
+
+    def _read(self, source: str) -> "Document":
+        from lifelab import Pattern, formats, loading
+        from lifelab.core.memory import budget
+
+        if source == RANDOM:
+            return formats.Document(Pattern.empty())
+        if self.density is not None or self.seed is not None:
+            raise LifeError("--density and --seed apply only when SOURCE is `random`")
+        if source == "-":
+            return formats.parse(sys.stdin.buffer.read(), budget(self.memory))
+        return loading.document(source, budget(self.memory))
+
+    def _surface(self, own: "Surface | None", source: str) -> "Surface | None":
+        """The source's own surface, with whatever the options say instead."""
+        from lifelab.core.surface import TOPOLOGIES, Surface
+
+        topology = own.topology if own else "plane"
+        if self.topology is not None:
+            topology = choose("topology", self.topology, ("plane", *TOPOLOGIES))
+        size = self.size or (own and (own.width, own.height))
+        if topology == "plane":
+            if self.boundary is not None or (self.size and source != RANDOM):
+                raise LifeError("the plane has no --size or --boundary; add a --topology")
+            return None
+        if size is None:
+            raise LifeError(f"--topology {topology} needs a --size, such as --size 100x100")
+        kept = own if own and own.topology == topology else Surface(topology, *size)
+        boundary = kept.boundary if self.boundary is None else self.boundary
+        surface = replace(kept, width=size[0], height=size[1], boundary=boundary)
+        if self.boundary is not None and not surface.has_boundary:
+            raise LifeError(f"every edge of a {topology} grid is glued, so it has no --boundary")
+        return surface
+
+    def _fill(self, universe: "Universe") -> None:
+        if self.orient is not None or (self.at and universe.surface):
+            raise LifeError("a random soup takes no --orient, and --at only on the plane")
+        if universe.surface:
+            box = universe.surface.box
+        elif self.size:
+            box = Box(*self.at or (0, 0), *self.size)
+        else:
+            raise LifeError("a random soup needs a --size, such as --size 100x100")
+        universe.randomise(0.5 if self.density is None else self.density, self.seed, box)
+
+    def _place(self, document: "Document", universe: "Universe") -> None:
+        pattern, surface = document.pattern.oriented(self.orient or "Identity"), universe.surface
+        if self.at:
+            pattern = pattern.at(*self.at)
+        elif surface and not document.positioned:
+            x, y = (surface.width - pattern.width) // 2, (surface.height - pattern.height) // 2
+            pattern = pattern.at(x, y)
+        universe.paste(pattern)
+
+
+def with_setup(command: Callable[..., None]) -> Callable[..., None]:
+    """Show Typer a command's `setup` parameter as the options that make up a `Setup`."""
+    own, shared = (inspect.signature(each).parameters for each in (command, Setup))
+
+    @wraps(command)
+    def gathered(**values: object) -> None:
+        setup = Setup(**{name: values.pop(name) for name in shared})  # type: ignore[arg-type]
+        command(setup=setup, **values)
+
+    parameters = [each for each in [*own.values(), *shared.values()] if each.name != "setup"]
+    gathered.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    return gathered
