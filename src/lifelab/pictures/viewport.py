@@ -1,0 +1,140 @@
+"""A window on the plane, or on the endless paving that a finite surface unfolds into."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import islice
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifelab.core.box import Box
+from lifelab.core.orientation import Orientation
+from lifelab.core.surface import Copy, Surface
+
+Pixels = NDArray[np.uint8]
+# Draws a box of squares of side 2^zoom, as `Universe.render` does. It is asked only for the grid.
+Layer = Callable[[Box, int], Pixels]
+
+FEW_COPIES = 64  # up to here each copy is drawn by itself; beyond, the grid is drawn once
+
+
+@dataclass(frozen=True)
+class Viewport:
+    """`width` by `height` pixels, each a square of side 2^zoom, with cell (x, y) at the top left.
+
+    The display shows the paving laid down in `orientation`. No surface means the plane.
+    """
+
+    x: int
+    y: int
+    width: int
+    height: int
+    orientation: Orientation = Orientation.IDENTITY
+    zoom: int = 0
+    surface: Surface | None = None
+
+    @property
+    def box(self) -> Box:
+        """The pixels in view, before they are turned for the display."""
+        dx, dy = self.orientation.inverse.point(self.width - 1, self.height - 1)
+        x, y = self.x >> self.zoom, self.y >> self.zoom
+        return Box(x + min(dx, 0), y + min(dy, 0), abs(dx) + 1, abs(dy) + 1)
+
+    @property
+    def cells(self) -> Box:
+        """The cells of the paving that are in view."""
+        return Box(*(number << self.zoom for number in self.box))
+
+    def locate(self, x: int, y: int) -> tuple[int, int]:
+        """How many cells across and down the display a point of the paving lies."""
+        return self.orientation.point(x - self.x, y - self.y)
+
+    def simplest(self) -> "Viewport":
+        """The same picture, with its top left on the grid itself or in the Desert beside it."""
+        if self.surface is None:
+            return self
+        sides, ends = self.surface.edges
+        copy = self.surface.copy_at(self.x * (sides != "desert"), self.y * (ends != "desert"))
+        assert copy is not None
+        x, y, _, _ = copy.to_grid(Box(self.x, self.y, 1, 1))
+        return replace(self, x=x, y=y, orientation=copy.orientation.then(self.orientation))
+
+    @cached_property
+    def land(self) -> Box | None:
+        """The cells in view that are not Desert."""
+        if self.surface is None:
+            return self.cells
+        sides, ends = self.surface.edges
+        x, _, width, _ = self.surface.box if sides == "desert" else self.cells
+        _, y, _, height = self.surface.box if ends == "desert" else self.cells
+        return self.cells.overlap(Box(x, y, width, height))
+
+    def copies(self, most: int) -> list[tuple[Box, Copy]] | None:
+        """Each copy of the grid in view, with the cells it fills; None if there are over `most`."""
+        if self.surface is None or self.land is None:
+            return []
+        found = list(islice(self.surface.copies(self.land), most + 1))
+        return found if len(found) <= most else None
+
+    def draw(self, layer: Layer) -> Pixels:
+        """The display, indexed [down, across]. The Desert is 0.
+
+        Zoomed out, a pixel shows the grid's square that holds the pixel's first cell, so a copy
+        whose edges fall between pixels is placed to the nearest one.
+        """
+        if self.surface is None:
+            return self.orientation.array(layer(self.box, self.zoom))
+        box = self.box
+        pixels = np.zeros((box.height, box.width), np.uint8)
+        if self._few_copies is None:
+            where, squares = self._folded
+            grid = layer(self._squares_of(self.surface.box), self.zoom)
+            self._part(pixels, where)[:] = grid.take(squares)
+        for part, copy in self._few_copies or []:
+            if (where := self._pixels_in(part)).area:
+                shown = self._squares_of(copy.to_grid(self._first_cells(where)))
+                self._part(pixels, where)[:] = copy.orientation.array(layer(shown, self.zoom))
+        return self.orientation.array(pixels)
+
+    @cached_property
+    def _few_copies(self) -> list[tuple[Box, Copy]] | None:
+        return self.copies(FEW_COPIES)
+
+    @cached_property
+    def _folded(self) -> tuple[Box, NDArray[np.int64]]:
+        """The pixels on land, and for each one the flat index of the grid's square that it shows."""
+        assert self.surface is not None
+        assert self.land is not None
+        where = self._pixels_in(self.land)
+        width, height = self.surface.width, self.surface.height
+        period = 2 * width * height  # of any paving, shifted or not: far windows fit 64 bits
+        side = pow(2, self.zoom, period)
+        across = where.x * side % period + np.arange(where.width) * side
+        down = where.y * side % period + np.arange(where.height) * side
+        squares = self.surface.fold(across % period, down[:, None] % period)
+        if self.zoom:
+            y, x = np.divmod(squares, width)
+            zoom = min(self.zoom, 32)
+            squares = (y >> zoom) * self._squares_of(self.surface.box).width + (x >> zoom)
+        return where, squares
+
+    def _pixels_in(self, cells: Box) -> Box:
+        """The pixels whose first cell lies in a box."""
+        edges = cells.x, cells.y, cells.right, cells.bottom
+        return Box.between(*(-(-edge >> self.zoom) for edge in edges))
+
+    def _first_cells(self, pixels: Box) -> Box:
+        """The box round the first cells of some pixels."""
+        x, y, width, height = (number << self.zoom for number in pixels)
+        rest = (1 << self.zoom) - 1
+        return Box(x, y, width - rest, height - rest)
+
+    def _squares_of(self, cells: Box) -> Box:
+        """The grid's squares that meet a box of its cells."""
+        right, bottom = (-(-edge >> self.zoom) for edge in (cells.right, cells.bottom))
+        return Box.between(cells.x >> self.zoom, cells.y >> self.zoom, right, bottom)
+
+    def _part(self, pixels: Pixels, where: Box) -> Pixels:
+        left, top, width, height = where.moved(-self.box.x, -self.box.y)
+        return pixels[top : top + height, left : left + width]
