@@ -1,0 +1,136 @@
+"""HashLife: the unbounded plane as a quadtree in which equal squares are one node.
+
+Each node remembers its result, the middle half of itself some generations later, so whatever
+repeats in space or in time is worked out once. `nodes` lays nodes out in flat arrays, `store` keeps
+them inside the budget, `successor` finds results, and a `Tree` is one generation.
+
+A run goes by the binary digits of its length. Its steps start short and double, which costs next
+to nothing, and means that a cancelled run has got about half as far as its work could take it.
+"""
+
+from collections.abc import Generator
+from dataclasses import dataclass
+from time import perf_counter
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifelab.core.box import Box
+from lifelab.core.errors import LimitError
+from lifelab.core.memory import describe
+from lifelab.core.pattern import Pattern
+from lifelab.core.rule import Rule
+from lifelab.engines.hashlife import reading, writing
+from lifelab.engines.hashlife.leaves import base_case
+from lifelab.engines.hashlife.nodes import RESULT
+from lifelab.engines.hashlife.store import NoRoomError, Store, finish
+from lifelab.engines.hashlife.successor import Successor
+from lifelab.engines.hashlife.tree import Tree
+from lifelab.engines.protocol import Mode
+
+SLICE = 0.03  # seconds of work in one call of `advance`
+_FIRST_STRIDE = 3
+_STACK_SHARE = 32  # the successor's stack may take one part in so many of the budget
+
+
+@dataclass
+class _Step:
+    """2^exponent generations from a tree, under way."""
+
+    start: Tree
+    exponent: int
+    work: Generator[None, None, Tree]
+
+
+class HashLifeEngine:
+    name = "hashlife"
+
+    def __init__(self, rule: Rule, memory: int, threads: int = 1) -> None:
+        """An empty plane. One thread does all the work, however many are offered."""
+        self._rule, self._memory = rule, memory
+        self._tree = Tree.empty(Store(memory - memory // _STACK_SHARE))
+        self._stride = _FIRST_STRIDE  # the exponent of the longest step to try next
+        self._step: _Step | None = None
+
+    @property
+    def population(self) -> int:
+        return self._tree.population
+
+    @property
+    def bounds(self) -> Box | None:
+        return self._tree.bounds
+
+    @property
+    def nbytes(self) -> int:
+        return self._tree.store.nbytes
+
+    def read(self, box: Box) -> Pattern:
+        return reading.read(self._tree, box)
+
+    def render(self, box: Box, zoom: int) -> NDArray[np.uint8]:
+        return reading.render(self._tree, box, zoom)
+
+    def write(self, pattern: Pattern, mode: Mode) -> None:
+        tree, self._step = self._tree, None
+        try:
+            self._tree = writing.write(tree, pattern, mode)
+        except NoRoomError:
+            finish(tree.store.collect(tree.quadrants, tree.level, results=False))
+            try:
+                self._tree = writing.write(tree, pattern, mode)
+            except NoRoomError:
+                raise self._too_large() from None
+
+    def copy(self) -> Self:
+        """The cells without the remembered results, which may fill the whole budget."""
+        twin = type(self)(self._rule, self._memory)
+        twin._tree = writing.copy(self._tree, twin._tree.store)
+        return twin
+
+    def advance(self, generations: int) -> int:
+        if not self._tree.quadrants.any():
+            return generations
+        deadline, tree, passed = perf_counter() + SLICE, self._tree, 0
+        # An interrupt ends a generator, so the step is put back only once it has paused.
+        step, self._step = self._step, None
+        while passed < generations:
+            longest = (generations - passed).bit_length() - 1
+            if step is None or step.start is not tree or step.exponent > longest:
+                exponent = min(self._stride, longest)
+                step = _Step(tree, exponent, self._stepped(tree, exponent))
+            try:
+                next(step.work)
+            except StopIteration as done:
+                tree, passed = done.value, passed + (1 << step.exponent)
+                self._stride = max(self._stride, step.exponent + 1)
+            except NoRoomError:
+                failed, step = step.exponent, None
+                if passed:
+                    break
+                if not failed:
+                    raise self._too_large() from None
+                self._stride = failed // 2  # a shorter step holds fewer nodes at once
+            if perf_counter() > deadline:
+                break
+        self._step, self._tree = step, tree
+        return passed
+
+    def _stepped(self, tree: Tree, exponent: int) -> Generator[None, None, Tree]:
+        # Nothing outruns light, so with these margins every cell stays in the root's middle half.
+        store, level = tree.store, max(tree.level, exponent) + 2
+        keep = np.concatenate([self._tree.quadrants, tree.quadrants])
+        depth = max(level, self._tree.level) + 1
+        yield from store.make_room(keep, 4 * (level - tree.level) + 1, depth)
+        yield from store.indexed()
+        root = int(store.branches(tree.padded(level).quadrants[np.newaxis])[0])
+        successor = Successor(root, level + 1, exponent, self._memory // _STACK_SHARE)
+        yield from successor.run(store, base_case(self._rule), keep, depth)
+        quadrants = store.quarters(store.table.fields[root, RESULT])
+        return Tree(store, quadrants, level - 1).trimmed()
+
+    def _too_large(self) -> LimitError:
+        return LimitError(
+            f"the pattern does not fit in HashLife's memory budget of {describe(self._memory)}; "
+            "raise the budget with --memory (memory= in Python)"
+        )

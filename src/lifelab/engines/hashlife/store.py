@@ -1,0 +1,162 @@
+"""The nodes of one engine, kept inside a memory budget by growth and then by collection.
+
+Nodes never move. The collector marks what is still wanted, calls every other row free, and builds
+the index anew. Both jobs can take seconds in a large store, so they are generators, which pause
+often: at any pause nodes can be read, and the rest of the job can be dropped.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifelab.engines.hashlife import nodes
+from lifelab.engines.hashlife.nodes import BRANCH, LEAF, RESULT, ROOM, Nodes, Table, Words
+
+Work = Iterator[None]
+
+SLOTS_PER_NODE = 2
+NODE_BYTES = 32 + 4 * SLOTS_PER_NODE + 2  # its row, its slots, its kind and the collector's mark
+_FIRST_CAPACITY = 2**11
+_CHUNK = 2**18  # rows handled between two pauses
+
+
+class NoRoomError(Exception):
+    """The store is as large as its budget allows, and full."""
+
+
+class Store:
+    def __init__(self, memory: int) -> None:
+        self._most = max(1, min(memory // NODE_BYTES, nodes.MOST_NODES))
+        capacity = self._rung(_FIRST_CAPACITY, 4)
+        rows, kinds = _new_rows(capacity), np.zeros(capacity, np.uint8)
+        rows[0], kinds[0] = 0, BRANCH
+        self._adopt(rows, kinds)
+
+    @property
+    def capacity(self) -> int:
+        return len(self.table.kinds)
+
+    @property
+    def room(self) -> int:
+        return int(self.table.counters[ROOM])
+
+    @property
+    def can_grow(self) -> bool:
+        return self.capacity < self._most
+
+    @property
+    def nbytes(self) -> int:
+        return self.capacity * NODE_BYTES
+
+    def quarters(self, branches: Nodes | list[int]) -> Nodes:
+        """The nw, ne, sw and se of each branch, along a new last axis."""
+        return self.table.fields.take(branches, axis=0)[..., :4]
+
+    def lines(self, leaves: Nodes | list[int]) -> NDArray[np.uint16]:
+        """The 16 lines of cells of each leaf, along a new last axis."""
+        return self.table.fields.take(leaves, axis=0).view(np.uint16)
+
+    def count(self, squares: Nodes, level: int) -> Words:
+        """The population of each of a list of nodes, of up to `COUNTED_LEVEL`."""
+        totals = np.empty(len(squares), np.uint64)
+        nodes.count_each(self.table.fields, self.table.words, squares, level, totals)
+        return totals
+
+    def branches(self, quarters: NDArray[Any] | list[list[int]]) -> Nodes:
+        """The branch for each row of four quarters."""
+        keys = np.zeros((len(quarters), 8), np.uint32)
+        keys[:, :4] = quarters
+        return self._intern(keys.view(np.uint64), BRANCH)
+
+    def leaves(self, lines: NDArray[np.uint16]) -> Nodes:
+        """The leaf for each row of 16 lines."""
+        return self._intern(np.ascontiguousarray(lines).view(np.uint64), LEAF)
+
+    def _intern(self, keys: Words, kind: int) -> Nodes:
+        found, done = np.empty(len(keys), np.uint32), 0
+        while done < len(keys):
+            if not self.room:
+                if not self.can_grow:
+                    raise NoRoomError
+                finish(self.grow())
+            finish(self.indexed())
+            count = min(self.room, len(keys) - done)
+            nodes.intern(self.table, keys[done:], count, kind, found[done:])
+            done += count
+        return found
+
+    def make_room(self, roots: Nodes, needed: int, depth: int) -> Work:
+        """Free at least so many rows, keeping the trees under `roots`, none over `depth` levels.
+
+        Results are what makes HashLife quick, so they are kept too unless that frees too little.
+        """
+        while self.room < needed and self.can_grow:
+            yield from self.grow()
+        if self.room < needed:
+            yield from self.collect(roots, depth, results=True)
+            if self.room < max(needed, self.capacity // 4):
+                yield from self.collect(roots, depth, results=False)
+            if self.room < max(needed, self.capacity // 16):
+                raise NoRoomError
+
+    def grow(self) -> Work:
+        old, capacity = self.table, self._rung(self.capacity + 1, 4)
+        rows, kinds = old.words, np.zeros(capacity, np.uint8)
+        if capacity > len(rows):
+            # Rows cost nothing until they are used, so they grow in longer strides.
+            self._adopt(rows, old.kinds)  # the index goes first, to leave room for the copy
+            rows, old = _new_rows(self._rung(capacity, 16)), self.table
+            for start in range(0, self.capacity, _CHUNK):
+                part = slice(start, min(start + _CHUNK, self.capacity))
+                rows[part] = old.words[part]
+                yield
+        kinds[: self.capacity] = old.kinds
+        self._adopt(rows, kinds)
+
+    def collect(self, roots: Nodes, depth: int, results: bool) -> Work:
+        """Free every node but those under `roots` and, if asked, under their results."""
+        kept, links = np.zeros_like(self.table.kinds), RESULT + results
+        kept[0] = BRANCH
+        stack, height = np.concatenate([roots, np.empty(links * depth, np.uint32)]), len(roots)
+        while height := nodes.mark(self.table, kept, stack, height, links, _CHUNK):
+            yield
+        self._adopt(self.table.words, kept)
+
+    def indexed(self) -> Work:
+        """Complete the index, as must be done before any node is made."""
+        if not len(self.table.index):
+            index = np.zeros(SLOTS_PER_NODE * self.capacity + 2, np.uint32)
+            table = self.table._replace(index=index)
+            for start in range(0, self.capacity, _CHUNK):
+                nodes.enter(table, start, min(start + _CHUNK, self.capacity))
+                yield
+            nodes.enter(table._replace(kinds=np.array([LEAF], np.uint8)), 0, 1)  # the empty leaf
+            self.table = table
+
+    def _adopt(self, rows: Words, kinds: NDArray[np.uint8]) -> None:
+        """Change to these arrays, with no index yet, in one assignment that Ctrl-C cannot split."""
+        room, mask = len(kinds) - np.count_nonzero(kinds), 2 ** (len(kinds) - 1).bit_length() - 1
+        counters, index = np.array([room, 0, mask], np.int64), np.zeros(0, np.uint32)
+        self.table: Table = Table(
+            rows.view(np.uint32), rows, kinds, index, counters, nodes.scratch()
+        )
+
+    def _rung(self, least: int, ratio: int) -> int:
+        """A size from a ladder that ends at the budget, so that the last copy fits as well."""
+        size = self._most
+        while size // ratio >= least:
+            size //= ratio
+        return size
+
+
+def finish(work: Work) -> None:
+    for _ in work:
+        pass
+
+
+def _new_rows(count: int) -> Words:
+    """Unwritten rows, none of which straddles two cache lines."""
+    words = np.empty(4 * count + 3, np.uint64)
+    return words[-words.ctypes.data // 8 % 4 :][: 4 * count].reshape(count, 4)

@@ -1,0 +1,130 @@
+"""One generation: four nodes that meet at the origin, and the questions that they can answer."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifelab.core.box import Box
+from lifelab.engines.hashlife.nodes import COUNTED_LEVEL, LEAF_LEVEL, Nodes
+from lifelab.engines.hashlife.store import Store
+
+# The quarters along, and away from, the left, top, right and bottom of a node.
+_SIDES = [((0, 2), (1, 3)), ((0, 1), (2, 3)), ((1, 3), (0, 2)), ((2, 3), (0, 1))]
+
+
+@dataclass(frozen=True, eq=False)
+class Tree:
+    """`quadrants` are nw, ne, sw and se, each of side 2^level.
+
+    So a node's place is always a multiple of its side, as is that of a pixel or a metacell.
+    """
+
+    store: Store
+    quadrants: Nodes
+    level: int
+
+    @classmethod
+    def empty(cls, store: Store) -> "Tree":
+        return cls(store, np.zeros(4, np.uint32), LEAF_LEVEL)
+
+    @property
+    def box(self) -> Box:
+        return Box(0, 0, 0, 0).grown(1 << self.level)
+
+    def padded(self, level: int) -> "Tree":
+        """The same cells in quadrants of at least that level."""
+        quadrants = self.quadrants
+        for _ in range(self.level, level):
+            quadrants = self.store.branches(np.diag(quadrants)[:, ::-1])
+        return Tree(self.store, quadrants, max(level, self.level))
+
+    def trimmed(self) -> "Tree":
+        """The same cells in the smallest quadrants."""
+        quadrants, level = self.quadrants, self.level
+        while level > LEAF_LEVEL:
+            quarters = self.store.quarters(quadrants)
+            inner = quarters[:, ::-1].diagonal()
+            if np.count_nonzero(quarters) > np.count_nonzero(inner):
+                break
+            quadrants, level = inner.copy(), level - 1
+        return Tree(self.store, quadrants, level)
+
+    @cached_property
+    def population(self) -> int:
+        return sum(populations(self.store, self.quadrants, self.level).tolist())
+
+    @cached_property
+    def bounds(self) -> Box | None:
+        if not self.quadrants.any():
+            return None
+        left, top, right, bottom = (self._margin(side) for side in range(4))
+        half = 1 << self.level
+        return Box.between(left - half, top - half, half - right, half - bottom)
+
+    def _margin(self, side: int) -> int:
+        """The blank cells at a side, found by following only the distinct nodes nearest to it."""
+        along, away = _SIDES[side]
+        branches, margin = [self.quadrants.tolist()], 0
+        for level in range(self.level, LEAF_LEVEL - 1, -1):
+            nearest = {quarters[q] for quarters in branches for q in along} - {0}
+            if not nearest:
+                nearest = {quarters[q] for quarters in branches for q in away}
+                margin += 1 << level
+            branches = self.store.quarters(list(nearest)).tolist()
+        lines = np.bitwise_or.reduce(self.store.lines(list(nearest)))
+        used = lines != 0 if side % 2 else np.bitwise_or.reduce(lines) >> np.arange(16) & 1
+        return margin + int(used[:: 1 if side < 2 else -1].argmax())
+
+    def grids(self, box: Box, lowest: int) -> Iterator[tuple[Nodes, tuple[slice, slice]]]:
+        """Descend to a box inside the tree, a level at a time.
+
+        Gives an array of adjacent nodes, indexed [y, x], and the part of it that meets the box.
+        The next array is the quarters of that part.
+        """
+        grid, x, y = self.quadrants.reshape(2, 2).copy(), -1, -1
+        for level in range(self.level, lowest - 1, -1):
+            cover = squares(box, level)
+            part = np.s_[cover.y - y : cover.bottom - y, cover.x - x : cover.right - x]
+            yield grid, part
+            if level > lowest:
+                # Two quarters side by side are one word, which halves the copying.
+                pairs = [self.store.table.words[grid[part], half] for half in range(2)]
+                grid = np.concatenate(pairs, axis=1).view(np.uint32).reshape(2 * cover.height, -1)
+                x, y = 2 * cover.x, 2 * cover.y
+
+    def grid(self, box: Box, level: int) -> Nodes:
+        """The nodes of a level that meet a box inside the tree, indexed [y, x]."""
+        *_, (grid, part) = self.grids(box, level)
+        return grid[part]
+
+
+def squares(box: Box, level: int) -> Box:
+    """The squares of side 2^level that meet a box of cells."""
+    right, bottom = -(-box.right >> level), -(-box.bottom >> level)
+    return Box.between(box.x >> level, box.y >> level, right, bottom)
+
+
+def distinct(store: Store, nodes: Nodes, levels: int) -> tuple[Nodes, list[NDArray[np.intp]]]:
+    """The distinct nodes so many levels under some branches, and the way back up.
+
+    That is an array for each level, lowest first, with a row of places in the level below for each
+    of its branches.
+    """
+    links = []
+    for _ in range(levels):
+        nodes, places = np.unique(store.quarters(nodes), return_inverse=True)
+        links.append(places.reshape(-1, 4))
+    return nodes, links[::-1]
+
+
+def populations(store: Store, nodes: Nodes, level: int) -> NDArray[Any]:
+    """The population of each node, in Python's integers where 64 bits might not do."""
+    nodes, links = distinct(store, nodes, level - COUNTED_LEVEL)
+    counts: NDArray[Any] = store.count(nodes, min(level, COUNTED_LEVEL))
+    for places in links:
+        counts = counts.astype(object, copy=False)[places].sum(axis=1)
+    return counts
