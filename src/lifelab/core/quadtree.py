@@ -126,7 +126,7 @@ class Quadtree:
         cells = _unpack(np.bitwise_or.reduce(self.leaves[frontier], keepdims=True))[..., 0]
         return 8 * gap + int(orientation.array(cells).any(axis=0).argmax())
 
-    def _placed_leaves(self) -> tuple[NDArray[np.int64], Leaves]:
+    def placed_leaves(self) -> tuple[NDArray[np.int64], Leaves]:
         """Every live leaf with its place, in leaves from the top left."""
         frontier, places = self._root, np.zeros((1, 2), np.int64 if self.level < 63 else object)
         for nodes in reversed(self.branches):
@@ -137,7 +137,7 @@ class Quadtree:
 
     def cells(self) -> NDArray[np.int64]:
         """Rows of x, y in reading order."""
-        places, leaves = self._placed_leaves()
+        places, leaves = self.placed_leaves()
         bit, owner = Bitmap(leaves.astype("<u8").view(np.uint8).reshape(-1, 8), 64).cells().T
         cells: NDArray[np.int64] = 8 * places[owner] + np.stack([bit & 7, bit >> 3], axis=1)
         return cells[np.lexsort(cells.T)]
@@ -145,7 +145,7 @@ class Quadtree:
     def to_bitmap(self, width: int, height: int) -> Bitmap:
         """The top left width by height cells, which must hold all the live ones."""
         blocks = np.zeros((height // 8 + 1, width // 8 + 1), "<u8")
-        places, leaves = self._placed_leaves()
+        places, leaves = self.placed_leaves()
         blocks[places[:, 1], places[:, 0]] = leaves
         rows = (
             blocks[..., np.newaxis].view(np.uint8).transpose(0, 2, 1).reshape(-1, blocks.shape[1])
