@@ -1,0 +1,91 @@
+"""Patches: the one form in which cells enter and leave the tiles.
+
+A listed cell is a patch, and so is a leaf of a tree, a whole bitmap, or the rows of a tile.
+"""
+
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifelab.core.bitmap import Bitmap, row_bytes
+from lifelab.core.box import Box
+from lifelab.core.celllist import CellList
+from lifelab.core.memory import require
+from lifelab.core.numbers import brief
+from lifelab.core.pattern import CELL_BYTES, Pattern
+from lifelab.core.quadtree import Quadtree
+from lifelab.engines.jit import inline, kernel
+
+Scalar = TypeVar("Scalar", bound=np.generic)
+
+_LISTED_CELL = 16  # bytes, in a CellList
+_SMALL_BITMAP = 4096  # bytes
+
+
+class Patches(NamedTuple):
+    """Bitmaps of one size, indexed [patch, y, byte], and the x, y of each one's top left."""
+
+    places: NDArray[np.int64]
+    rows: NDArray[np.uint8]
+
+
+def from_pattern(pattern: Pattern, memory: int) -> Patches:
+    """The live cells, placed from the top left of the frame."""
+    body = pattern.body
+    if isinstance(body, Bitmap):
+        return Patches(np.zeros((1, 2), np.int64), _plain(body.rows)[np.newaxis])
+    if isinstance(body, CellList):
+        return Patches(_plain(body.points), np.ones((body.population, 1, 1), np.uint8))
+    count = Quadtree(np.sign(body.leaves), body.branches).population  # one cell for each leaf
+    what = f"unfolding a tree of {brief(body.population)} cells into tiles"
+    require(count * CELL_BYTES, what, memory, "use the hashlife engine")
+    places, leaves = body.placed_leaves()
+    return Patches(_plain(8 * places), leaves.astype("<u8").view(np.uint8).reshape(-1, 8, 1))
+
+
+def to_body(patches: Patches, box: Box, memory: int) -> Bitmap | CellList:
+    """Patches cut from tiles, from the top left of their box, in whichever form is smaller."""
+    size = box.height * row_bytes(box.width)
+    if size > _SMALL_BITMAP:
+        words = patches.rows.view("<u4")
+        population = int(np.bitwise_count(words).sum())
+        if size > population * _LISTED_CELL:
+            what = f"listing {brief(population)} live cells"
+            require(population * CELL_BYTES, what, memory, "read a smaller box")
+            _, side, across = patches.rows.shape
+            cells = Bitmap(patches.rows.reshape(-1, across), side).cells()
+            owner, cells[:, 1] = np.divmod(cells[:, 1], side)
+            return CellList.from_cells(cells + patches.places[owner] - (box.x, box.y))
+        what = f"a bitmap of {brief(box.width)} by {brief(box.height)} cells"
+        require(size, what, memory, "read a smaller box")
+    rows = np.zeros((box.height, row_bytes(box.width)), np.uint8)
+    _draw(patches, box.x, box.y, rows)
+    return Bitmap(rows, box.width)
+
+
+def _plain(array: NDArray[Scalar]) -> NDArray[Scalar]:
+    """Numba would compile a kernel again for an array that is strided or read-only."""
+    return array if array.flags.carray else array.copy()
+
+
+@inline
+def word(patches: Patches, patch: int, line: int, start: int) -> int:
+    """The 32 cells of a patch's row that begin at byte `start`."""
+    cells = np.int64(0)
+    for byte in range(min(4, patches.rows.shape[2] - start)):
+        cells |= np.int64(patches.rows[patch, line, start + byte]) << 8 * byte
+    return cells
+
+
+@kernel
+def _draw(patches: Patches, left: int, top: int, rows: NDArray[np.uint8]) -> None:
+    """OR patches into a bitmap that holds all their live cells."""
+    for patch in range(len(patches.places)):
+        x, y = patches.places[patch, 0] - left, patches.places[patch, 1] - top
+        for line in range(patches.rows.shape[1]):
+            cells, byte = word(patches, patch, line, 0) << (x & 7), x >> 3
+            while cells:
+                if cells & 0xFF:
+                    rows[y + line, byte] |= cells & 0xFF
+                cells, byte = cells >> 8, byte + 1
