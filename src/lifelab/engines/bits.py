@@ -1,4 +1,4 @@
-"""Counting the bits of a word, in kernels. Each of these is one instruction on most processors."""
+"""The bits of a word, in kernels. Each of these is one instruction on most processors."""
 
 from collections.abc import Callable
 from typing import Any
@@ -19,3 +19,4 @@ def _instruction(name: str, *flags: bool) -> Callable[..., int]:
 popcount = _instruction("ctpop")
 trailing_zeros = _instruction("cttz", False)  # False: a word of zeros counts all 64
 leading_zeros = _instruction("ctlz", False)
+reverse = _instruction("bitreverse")

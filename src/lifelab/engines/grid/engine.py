@@ -1,0 +1,148 @@
+"""The grid engine: every cell of a finite surface, a bit each, stepped 256 at a time.
+
+Rows are packed into 64-bit words, in two planes that take turns to hold the newer generation. Round
+the grid lies a halo, up to 32 cells deep, filled with whatever the surface shows past each edge.
+The halo is stepped as plain Life along with the grid. It goes stale from the outside at one cell a
+generation, so one filling serves a pass of up to 32 generations, and the inner loop knows nothing
+of edges. Threads take a strip of rows each; the wedges between strips are stepped afterwards.
+"""
+
+from concurrent.futures import ThreadPoolExecutor
+from math import prod
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifelab.core.bitmap import BAND, Bitmap, row_bytes
+from lifelab.core.box import Box
+from lifelab.core.memory import require
+from lifelab.core.pattern import Pattern
+from lifelab.core.rule import Rule
+from lifelab.core.surface import MAX_SIDE, Surface
+from lifelab.engines.grid import halo, layout, survey, sweep
+from lifelab.engines.grid.layout import HALO, LEFT, TOP, Words
+from lifelab.engines.protocol import Mode
+
+_WORK = 2**32  # cells stepped by one `advance` under a Life-like rule; other rules get an eighth
+_SHARE = 2**25  # the least work in a pass that is worth waking another thread for
+
+
+class GridEngine:
+    name = "grid"
+
+    def __init__(self, rule: Rule, surface: Surface, memory: int, threads: int) -> None:
+        require(8 * prod(layout.shape(surface)), f"a {surface}", memory)
+        self._rule, self._surface, self._memory, self._threads = rule, surface, memory, threads
+        self._planes = layout.allocate(surface)
+        self._front = 0
+        self._depth = halo.greatest_depth(surface, rule)
+        self._pace = max(8, (_WORK if rule.counts else _WORK // 8) // (64 * self._planes[0].size))
+        self._sides_desert, self._ends_desert = (edge == "desert" for edge in surface.edges)
+        self._pool: ThreadPoolExecutor | None = None
+
+    @property
+    def population(self) -> int:
+        return survey.population(self._rows, self._surface.width)
+
+    @property
+    def bounds(self) -> Box | None:
+        return self._bitmap.bounds
+
+    @property
+    def nbytes(self) -> int:
+        return self._planes.nbytes
+
+    def fingerprint(self) -> int:
+        """A hash of the cells: equal grids agree, and unequal ones almost never."""
+        return survey.fingerprint(self._rows, self._surface.width)
+
+    def advance(self, generations: int) -> int:
+        generations = min(generations, self._pace)
+        if generations < 1:
+            return 0
+        depth = min(generations, self._depth)
+        passes = generations // depth
+        stepper = sweep.block_stepper(self._rule)
+        plan = halo.plan(self._surface, depth)
+        height, wall = self._surface.height, self._surface.width * self._sides_desert
+        whole = (0, 0, height, 0) if self._ends_desert else (-depth, 1, height + depth, -1)
+        strips = min(self._threads, height // (4 * HALO), self._surface.box.area * depth // _SHARE)
+        if strips < 2:
+            sweep.run_passes(
+                stepper.address, self._planes, self._front, passes, depth, plan, whole, wall
+            )
+            self._front ^= passes * depth & 1
+        else:
+            for _ in range(passes):
+                halo.fill(self._planes[self._front], plan)
+                for shapes in _split(whole, height, strips):
+                    self._sweep_together(stepper.address, depth, shapes, wall)
+                self._front ^= depth & 1
+        sweep.trim(self._rows, self._surface.width)
+        return passes * depth
+
+    def _sweep_together(
+        self, stepper: int, depth: int, shapes: list[sweep.Trapezium], wall: int
+    ) -> None:
+        self._pool = self._pool or ThreadPoolExecutor(self._threads - 1)
+        common = stepper, self._planes, self._front, depth
+        others = [self._pool.submit(sweep.sweep, *common, shape, wall) for shape in shapes[1:]]
+        sweep.sweep(*common, shapes[0], wall)
+        for other in others:
+            other.result()
+
+    def read(self, box: Box) -> Pattern:
+        bitmap = self._bitmap
+        if box == self._surface.box:
+            return Pattern(box, Bitmap(bitmap.rows.copy(), box.width))
+        return Pattern(box, bitmap.window(box))
+
+    def write(self, pattern: Pattern, mode: Mode) -> None:
+        x, y, width, height = pattern.frame
+        cells = pattern.to_bitmap(self._memory)
+        full = Bitmap.from_array(np.ones((1, width), bool))
+        # Widened to start on a byte, the frame lines up with the grid's rows.
+        skip, span = x % 8, x % 8 + width
+        kept = ~full.window(Box(-skip, 0, span, 1)).rows
+        target = self._bitmap.rows[y : y + height, x // 8 : x // 8 + row_bytes(span)]
+        for top in range(0, height, BAND):
+            band = target[top : top + BAND]
+            if mode == "wipe":
+                band &= kept
+            combine = np.bitwise_xor if mode == "xor" else np.bitwise_or
+            combine(band, cells.window(Box(-skip, top, span, len(band))).rows, out=band)
+
+    def render(self, box: Box, zoom: int) -> NDArray[np.uint8]:
+        zoom = min(zoom, MAX_SIDE.bit_length() + 3)  # any further out, the grid is one faint pixel
+        width, height = self._surface.width, self._surface.height
+        pixels = np.zeros((box.height, box.width), np.uint8)
+        if part := box.overlap(Box(0, 0, -(-width >> zoom), -(-height >> zoom))):
+            rows = self._rows.view(np.uint32)[part.y << zoom :, LEFT // 32 :][:, : -(-width // 32)]
+            shown = pixels[part.y - box.y :, part.x - box.x :][: part.height, : part.width]
+            survey.shade(rows, part.x, zoom, np.empty(part.width, np.uint64), shown)
+        return pixels
+
+    def copy(self) -> Self:
+        twin = type(self)(self._rule, self._surface, self._memory, self._threads)
+        twin._rows[:] = self._rows
+        return twin
+
+    @property
+    def _rows(self) -> Words:
+        return self._planes[self._front, TOP:-TOP]
+
+    @property
+    def _bitmap(self) -> Bitmap:
+        """The cells as they are now, not a copy."""
+        width = self._surface.width
+        return Bitmap(self._rows.view(np.uint8)[:, LEFT // 8 :][:, : row_bytes(width)], width)
+
+
+def _split(whole: sweep.Trapezium, height: int, strips: int) -> list[list[sweep.Trapezium]]:
+    """Strips that shrink away from each other, and then the wedges that open between them."""
+    seams = [height * n // strips for n in range(1, strips)]
+    tops = [whole[:2], *((seam, 1) for seam in seams)]
+    bottoms = [*((seam, -1) for seam in seams), whole[2:]]
+    shrinking = [(*top, *bottom) for top, bottom in zip(tops, bottoms, strict=True)]
+    return [shrinking, [(seam, -1, seam, 1) for seam in seams]]
