@@ -1,0 +1,1 @@
+"""Lifelab timed side by side with its peers."""
