@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     from lifelab.core.pattern import Pattern as Pattern
     from lifelab.core.rule import Rule as Rule
     from lifelab.core.surface import Surface as Surface
+    from lifelab.loading import load as load
+    from lifelab.universe import Universe as Universe
 
 __version__ = "0.1.0"
 
@@ -21,6 +23,8 @@ _HOMES = {
     "Pattern": "core.pattern",
     "Rule": "core.rule",
     "Surface": "core.surface",
+    "Universe": "universe",
+    "load": "loading",
 }
 __all__ = list(_HOMES)
 

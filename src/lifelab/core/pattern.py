@@ -137,6 +137,19 @@ class Pattern:
         """Framed by the box of its live cells."""
         return self.framed(self.bounds) if self.bounds else Pattern.empty()
 
+    def without(self, other: "Pattern") -> "Pattern":
+        """The live cells that are not live in `other`, in the same frame."""
+        other = other.framed(self.frame)
+        if isinstance(self.body, Bitmap):
+            return Pattern(self.frame, Bitmap(self.body.rows & ~other.to_bitmap().rows, self.width))
+        mine, theirs = self.offsets(), other.offsets()
+        # Listed with the other's cells twice over, only the wanted cells stand alone.
+        cells = np.concatenate([mine, theirs, theirs])
+        cells = cells[np.lexsort(cells.T)]
+        differs = np.r_[True, np.diff(cells, axis=0).any(axis=1), True][: len(cells) + 1]
+        alone = Pattern.from_cells(cells[differs[:-1] & differs[1:]])
+        return alone.moved(self.frame.x, self.frame.y).framed(self.frame)
+
     def offsets(self, memory: int | None = None) -> NDArray[np.int64]:
         """Rows of x, y from the frame's top left, in reading order. Not to be written to."""
         what = f"listing {brief(self.population)} live cells"

@@ -1,0 +1,80 @@
+"""`load`: from anything that names a pattern to a universe."""
+
+import os
+import re
+from dataclasses import replace
+
+from lifelab import catalogue, formats
+from lifelab.core.box import Box
+from lifelab.core.memory import budget
+from lifelab.core.names import choose
+from lifelab.core.pattern import Pattern
+from lifelab.core.rule import Rule
+from lifelab.core.surface import Surface
+from lifelab.formats import Document
+from lifelab.universe import Universe
+
+Source = str | bytes | os.PathLike[str] | Pattern
+
+# Several lines; an apgcode; a row of a picture; or one line with RLE's punctuation.
+_TEXT = re.compile(
+    r"(?s).*[\n\r].*|\s*(x[spq][0-9]+_\w+|[.O*]*[O*][.O*]*|x *=.*|[^/\\]*[!$][^/\\]*)?\s*"
+)
+_PATH = re.compile(r"[/\\]|\.[A-Za-z]\w*$")
+
+
+def load(
+    source: Source,
+    *,
+    rule: Rule | str | None = None,
+    surface: Surface | str | None = None,
+    engine: str = "auto",
+    threads: int | None = None,
+    memory: int | str | None = None,
+) -> Universe:
+    """A universe from a path, a catalogue name or alias, an apgcode, or a pattern's text.
+
+    `rule` and `surface` replace the source's own; `surface="plane"` sets a bounded pattern free.
+    """
+    found = document(source, budget(memory))
+    if isinstance(rule, str):
+        rule, stated = formats.parse_rule(rule)
+        surface = surface or stated
+    if isinstance(surface, str):
+        choose("surface", surface, ("plane",))
+        found = moved_to(found, None)
+    elif surface:
+        found = moved_to(found, surface)
+    found = replace(found, rule=rule or found.rule)
+    return Universe.from_document(found, engine=engine, threads=threads, memory=memory)
+
+
+def document(source: Source, memory: int | None = None) -> Document:
+    """What a source holds. A file wins over a catalogue pattern of the same name."""
+    if isinstance(source, Pattern):
+        return Document(source, positioned=True)
+    if isinstance(source, bytes):
+        return formats.parse(source, memory)
+    # Unlike Path.exists, this is False for text that could not be a path at all.
+    if not isinstance(source, str) or (os.path.exists(source) and not os.path.isdir(source)):  # noqa: PTH110, PTH112
+        return formats.read(source, memory)
+    if _TEXT.fullmatch(source):
+        return formats.parse(source, memory)
+    if _PATH.search(source):
+        return formats.read(source, memory)
+    entry = catalogue.entry(source)
+    return Document(entry.pattern, name=entry.name, comments=(entry.description,))
+
+
+def moved_to(found: Document, surface: Surface | None) -> Document:
+    """On another surface: where it was, if it stated a position that fits, or else in the middle."""
+    pattern, notices = found.pattern, found.notices
+    if surface and surface != found.surface and (bounds := pattern.bounds):
+        if not (found.positioned and surface.box.covers(bounds)):
+            fits = surface.box.covers(Box(0, 0, pattern.width, pattern.height))
+            pattern = pattern if fits else pattern.trimmed()
+            x, y = (surface.width - pattern.width) // 2, (surface.height - pattern.height) // 2
+            pattern = pattern.at(x, y)
+            if found.positioned:
+                notices += ("the pattern's own position is off this grid, so it was centred",)
+    return replace(found, pattern=pattern, surface=surface, notices=notices)

@@ -1,0 +1,45 @@
+"""Choosing and making an engine."""
+
+import os
+
+from lifelab.core.errors import LifeError
+from lifelab.core.names import choose
+from lifelab.core.numbers import whole
+from lifelab.core.rule import Rule
+from lifelab.core.surface import Surface
+from lifelab.engines.protocol import Engine
+
+ENGINES = ("auto", "grid", "tiles", "hashlife")
+
+
+def make_engine(
+    name: str, rule: Rule, surface: Surface | None, memory: int, threads: int | None
+) -> Engine:
+    """An empty engine. Each is imported only when wanted, since that takes a moment."""
+    name = choose("engine", name, ENGINES)
+    threads = (
+        (os.cpu_count() or 1) if threads is None else whole("the number of threads", threads, 1)
+    )
+    if surface:
+        if name not in ("auto", "grid"):
+            raise LifeError(
+                f"the {name} engine is for the unbounded plane; a {surface} takes grid or auto"
+            )
+        from lifelab.engines.grid.cycles import CycleSkippingEngine, GridEngine
+
+        return (GridEngine if name == "grid" else CycleSkippingEngine)(
+            rule, surface, memory, threads
+        )
+    if name == "tiles":
+        from lifelab.engines.tiles.engine import TileEngine
+
+        return TileEngine(rule, memory, threads)
+    if name == "hashlife":
+        from lifelab.engines.hashlife.engine import HashLifeEngine
+
+        return HashLifeEngine(rule, memory, threads)
+    if name == "auto":
+        from lifelab.engines.auto import AutoEngine
+
+        return AutoEngine(rule, memory, threads)
+    raise LifeError("the grid engine needs a finite surface; give a topology and a size")

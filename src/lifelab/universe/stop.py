@@ -1,0 +1,148 @@
+"""Running until something happens: so many generations, boredom, or every cell having changed."""
+
+from collections.abc import Iterable
+from time import perf_counter
+from typing import TYPE_CHECKING, NamedTuple, Protocol
+
+from lifelab.core.names import choose
+from lifelab.core.numbers import whole
+
+if TYPE_CHECKING:
+    from lifelab.universe.universe import Universe
+
+CONDITIONS = ("boring", "all-changed")
+_SLICE = 0.02  # seconds
+_FOR_EVER = 2**20  # generations to ask for at a time when there is no end in view
+_REMEMBERED = 2**18  # fingerprints
+
+
+class Stop(NamedTuple):
+    """Why a run ended: `generations`, `boring` or `all-changed`. Boredom has the two numbers."""
+
+    reason: str
+    settles_at: int | None = None
+    period: int | None = None
+
+
+class Condition(Protocol):
+    """Made for one universe, as it stands; a `Run` makes another after each edit."""
+
+    @property
+    def patience(self) -> int:
+        """The most generations, at least one, that may pass before the next `check`."""
+
+    def check(self) -> Stop | None:
+        """Called once at the start, and then whenever generations have passed."""
+
+
+class AllChanged:
+    patience = 1
+
+    def __init__(self, universe: "Universe") -> None:
+        self._universe = universe
+
+    def check(self) -> Stop | None:
+        activity = self._universe.activity or self._universe.track()
+        return Stop("all-changed") if activity.all_changed else None
+
+
+class Repeats:
+    """A finite grid is boring once it is exactly as it was before.
+
+    Every generation's fingerprint is looked up among the earlier ones. A match is only a hint, so
+    the start is then replayed to compare the cells themselves. To bound the memory, a very long run
+    remembers only every second generation, then every fourth, and so may notice a little late.
+    """
+
+    patience = 1
+
+    def __init__(self, universe: "Universe") -> None:
+        self._universe, self._start = universe, universe.copy()
+        self._seen: dict[int, list[int]] = {}
+        self._spacing = 1
+
+    def check(self) -> Stop | None:
+        age = self._universe.generation - self._start.generation
+        fingerprint = self._universe.fingerprint()
+        for earlier in self._seen.get(fingerprint, ()):
+            if stop := self._confirm(earlier, age - earlier):
+                return stop
+        if age % self._spacing == 0:
+            self._seen.setdefault(fingerprint, []).append(age)
+        if len(self._seen) > _REMEMBERED:
+            self._spacing *= 2
+            self._seen = {
+                fingerprint: kept
+                for fingerprint, ages in self._seen.items()
+                if (kept := [each for each in ages if each % self._spacing == 0])
+            }
+        return None
+
+    def _confirm(self, earlier: int, period: int) -> Stop | None:
+        """If the grid at age `earlier` comes round again, find the first generation that does."""
+        first = self._start.copy()
+        first.step(max(0, earlier - self._spacing))
+        second = first.copy()
+        second.step(period)
+        while first.fingerprint() != second.fingerprint() or first.pattern != second.pattern:
+            if first.generation >= self._start.generation + earlier:
+                return None
+            first.step()
+            second.step()
+        return Stop("boring", first.generation, period)
+
+
+class Run:
+    """A run that is taken a slice at a time. The universe may be edited between slices."""
+
+    def __init__(
+        self,
+        universe: "Universe",
+        generations: int | None = None,
+        until: str | Iterable[str] | None = (),
+    ) -> None:
+        names = [until] if isinstance(until, str) else until or ()
+        self._until = {choose("stop condition", name, CONDITIONS) for name in names}
+        self._universe = universe
+        self._end = None
+        if generations is not None:
+            self._end = universe.generation + whole("the number of generations", generations, 0)
+        self._conditions: list[Condition] = []
+        self._checked: tuple[int, int] | None = None  # the universe's edits and generation then
+
+    def advance(self, limit: int | None = None) -> Stop | None:
+        """Work for a few hundredths of a second, on at most `limit` generations."""
+        universe = self._universe
+        pause = None if limit is None else universe.generation + limit
+        stop = self._check() if self._checked != (universe.edits, universe.generation) else None
+        deadline = perf_counter() + _SLICE
+        while not stop and not self._over() and universe.generation != pause:
+            room = [goal - universe.generation for goal in (self._end, pause) if goal is not None]
+            room += [condition.patience for condition in self._conditions]
+            if universe.advance(min(room, default=_FOR_EVER)):
+                stop = self._check(stepped=True)
+            if perf_counter() > deadline:
+                break
+        return stop or (Stop("generations") if self._over() else None)
+
+    def _over(self) -> bool:
+        return self._end is not None and self._universe.generation >= self._end
+
+    def _check(self, stepped: bool = False) -> Stop | None:
+        universe = self._universe
+        if not (stepped and self._checked and self._checked[0] == universe.edits):
+            self._conditions = self._fresh_conditions()
+        self._checked = universe.edits, universe.generation
+        return next(filter(None, (condition.check() for condition in self._conditions)), None)
+
+    def _fresh_conditions(self) -> list[Condition]:
+        universe = self._universe
+        conditions: list[Condition] = [AllChanged(universe)] if "all-changed" in self._until else []
+        if "boring" in self._until and not universe.scheduled:
+            if universe.surface:
+                conditions.append(Repeats(universe))
+            else:
+                from lifelab.analysis.settling import Settled
+
+                conditions.append(Settled(universe))
+        return conditions

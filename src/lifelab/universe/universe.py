@@ -1,0 +1,344 @@
+"""The universe: cells on a surface, under a rule, at a generation."""
+
+from collections.abc import Callable, Iterable
+from copy import copy
+from os import PathLike
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from lifelab import formats
+from lifelab.core.box import Box
+from lifelab.core.errors import LifeError
+from lifelab.core.memory import budget
+from lifelab.core.names import choose
+from lifelab.core.numbers import brief, whole
+from lifelab.core.orientation import Orientation
+from lifelab.core.pattern import Pattern
+from lifelab.core.rule import LIFE, Rule
+from lifelab.core.surface import Surface
+from lifelab.engines.grid.engine import GridEngine
+from lifelab.engines.protocol import MODES, Engine
+from lifelab.universe import folding
+from lifelab.universe.activity import Activity
+from lifelab.universe.engines import make_engine
+from lifelab.universe.interrupts import uninterrupted
+from lifelab.universe.noise import random_pattern
+from lifelab.universe.stop import Run, Stop
+
+_CELL = Pattern.from_cells([(0, 0)])
+
+
+class Universe:
+    """A pattern at its own coordinates, on a finite `surface` or else on the unbounded plane.
+
+    `threads` defaults to every core, and `memory` (bytes, or text such as `2GiB`) to half of the
+    machine's. `edits` counts every change that was not a step.
+    """
+
+    def __init__(
+        self,
+        pattern: Pattern | None = None,
+        *,
+        rule: Rule | str = LIFE,
+        surface: Surface | None = None,
+        engine: str = "auto",
+        threads: int | None = None,
+        memory: int | str | None = None,
+        generation: int = 0,
+    ) -> None:
+        if not isinstance(pattern, Pattern | None) or not isinstance(surface, Surface | None):
+            raise LifeError("a Universe takes a Pattern and a Surface; lifelab.load takes names")
+        if isinstance(rule, str):
+            rule, stated = formats.parse_rule(rule)
+            surface = surface or stated
+        self.generation = whole("the generation", generation, 0)
+        self.memory = budget(memory)
+        self.name = ""
+        self.comments: tuple[str, ...] = ()
+        self.notices: tuple[str, ...] = ()
+        self.scheduled: tuple[tuple[int, Pattern], ...] = ()
+        self.activity: Activity | None = None
+        self.edits = 0
+        self._engine_choice, self._threads = engine, threads
+        self._rebuild(pattern or Pattern.empty(), rule, surface)
+
+    @classmethod
+    def from_document(
+        cls,
+        document: formats.Document,
+        *,
+        engine: str = "auto",
+        threads: int | None = None,
+        memory: int | str | None = None,
+    ) -> Self:
+        universe = cls(
+            document.pattern,
+            rule=document.rule,
+            surface=document.surface,
+            engine=engine,
+            threads=threads,
+            memory=memory,
+            generation=document.generation,
+        )
+        universe.name, universe.comments = document.name, document.comments
+        universe.notices = document.notices
+        return universe
+
+    def document(self) -> formats.Document:
+        """All that a file can hold."""
+        return formats.Document(
+            self.pattern,
+            rule=self.rule,
+            surface=self.surface,
+            generation=self.generation,
+            name=self.name,
+            comments=tuple(self.comments),
+            positioned=True,
+        )
+
+    def save(self, path: str | PathLike[str], format: str | None = None) -> tuple[str, ...]:
+        """Save atomically, in the format of the path's extension. Says what that could not hold."""
+        return tuple(formats.write(self.document(), path, format, self.memory))
+
+    def copy(self) -> Self:
+        """An independent universe in the same state, but counting no activity."""
+        twin = copy(self)
+        twin._engine, twin.activity = self._engine.copy(), None
+        return twin
+
+    # Looking
+
+    @property
+    def engine(self) -> str:
+        """The name of the engine now in use."""
+        return self._engine.name
+
+    @property
+    def surface(self) -> Surface | None:
+        return self._surface
+
+    @property
+    def population(self) -> int:
+        return self._engine.population
+
+    @property
+    def bounds(self) -> Box | None:
+        """The box of the live cells; None if there are none."""
+        return self._engine.bounds
+
+    @property
+    def nbytes(self) -> int:
+        return self._engine.nbytes + (self.activity.nbytes if self.activity else 0)
+
+    @property
+    def pattern(self) -> Pattern:
+        """The live cells, framed by their box."""
+        bounds = self.bounds
+        return self._engine.read(bounds) if bounds else Pattern.empty()
+
+    def read(self, box: Box | tuple[int, int, int, int]) -> Pattern:
+        """The cells in a box, framed by it. Past an edge lies whatever the surface shows there."""
+        box = _box(box)
+        if not box.area:
+            return Pattern.empty(box)
+        if self.surface:
+            return folding.read(self._engine, self.surface, box, self.memory)
+        return self._engine.read(box)
+
+    def render(self, box: Box, zoom: int) -> NDArray[np.uint8]:
+        """Densities from 0 to 255 for squares of side 2^zoom; `box` counts in such squares."""
+        return self._engine.render(_box(box), whole("the zoom", zoom, 0))
+
+    def to_array(self) -> NDArray[np.uint8]:
+        """The whole grid, or the box of the live cells on the plane, indexed [y, x]."""
+        return self._everything().to_array(self.memory)
+
+    def fingerprint(self) -> int:
+        """A hash of the cells: equal states agree, and unequal ones on a grid almost never."""
+        grid = self._engine
+        return grid.fingerprint() if isinstance(grid, GridEngine) else hash(self.pattern)
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+        return np.asarray(self.to_array(), dtype)
+
+    def __getitem__(self, cell: tuple[int, int]) -> bool:
+        """Whether cell (x, y) is live."""
+        return bool(self.read((*cell, 1, 1)).population)
+
+    def __repr__(self) -> str:
+        state = f"generation {brief(self.generation)}, {brief(self.population)} cells"
+        return f"<Universe at {state}, {self.rule} on the {self.surface or 'plane'}>"
+
+    # Running
+
+    def step(self, generations: int = 1) -> None:
+        """Advance so many generations. Ctrl-C leaves the last whole one."""
+        end = self.generation + whole("the number of generations", generations, 0)
+        while self.generation < end:
+            self.advance(end - self.generation)
+
+    def advance(self, generations: int) -> int:
+        """Work for a few hundredths of a second towards so many generations; say how many passed."""
+        generations = whole("the number of generations", generations, 0)
+        if self.scheduled:
+            generations = min(generations, self.scheduled[0][0] - self.generation)
+        with uninterrupted():
+            passed = self._engine.advance(min(generations, 1) if self.activity else generations)
+            self.generation += passed
+            if self.activity and passed:
+                self.activity.record(self._everything())
+            self._land_scheduled()
+        return passed
+
+    def run(
+        self,
+        generations: int | None = None,
+        until: str | Iterable[str] | None = (),
+        progress: Callable[["Universe"], object] | None = None,
+    ) -> Stop:
+        """Run for `generations`, or until `boring` or `all-changed`, whichever comes first.
+
+        `progress` is called many times a second, and may raise to end the run. With no number of
+        generations, boredom ends any run: after that nothing new will change.
+        """
+        conditions = [until] if isinstance(until, str) else list(until or ())
+        if generations is None and not conditions:
+            raise LifeError("a run needs a number of generations or a condition to stop on")
+        run = Run(self, generations, [*conditions, "boring"] if generations is None else conditions)
+        while not (stop := run.advance()):
+            if progress:
+                progress(self)
+        return stop
+
+    def track(self) -> Activity:
+        """Count activity from now on, starting from zero. Steps then go one at a time."""
+        activity = Activity(self.surface.box if self.surface else self.bounds, self.memory)
+        activity.rebase(self._everything())
+        self.activity = activity
+        return activity
+
+    def untrack(self) -> None:
+        self.activity = None
+
+    # Editing
+
+    @property
+    def rule(self) -> Rule:
+        return self._rule
+
+    @rule.setter
+    def rule(self, rule: Rule | str) -> None:
+        self._rebuild(self.pattern, Rule.parse(rule), self.surface)
+
+    def resurface(self, surface: Surface | None) -> int:
+        """Move to another surface, keeping the cells that fit. Says how many did not."""
+        whole_pattern = self.pattern
+        kept = whole_pattern
+        if surface:
+            kept = kept.framed(kept.frame.overlap(surface.box) or Box(0, 0, 0, 0))
+        self._rebuild(kept, self.rule, surface)
+        self.scheduled = tuple(
+            wave for wave in self.scheduled if not surface or surface.box.covers(wave[1].frame)
+        )
+        if self.activity:
+            self.track()
+        return whole_pattern.population - kept.population
+
+    def paste(
+        self,
+        pattern: Pattern,
+        at: tuple[int, int] | None = None,
+        orientation: Orientation | str = Orientation.IDENTITY,
+        mode: str = "wipe",
+    ) -> None:
+        """Orient a pattern's frame and put its top left `at` a cell, or else where it already is.
+
+        The mode is `wipe`, which clears the frame first, `or` or `xor`. A pattern that crosses a
+        glued edge continues on the other side.
+        """
+        if not isinstance(pattern, Pattern):
+            raise LifeError("paste takes a Pattern, such as Pattern.named('glider')")
+        how = choose("paste mode", mode, MODES)
+        pattern = pattern.oriented(orientation)
+        pattern = pattern if at is None else pattern.at(*at)
+        if not pattern.frame.area:
+            return
+        with uninterrupted():
+            if self.surface:
+                folding.write(self._engine, self.surface, pattern, how)
+            else:
+                self._engine.write(pattern, how)
+            self._edited()
+
+    def toggle(self, x: int, y: int) -> None:
+        self.paste(_CELL, (x, y), mode="xor")
+
+    def __setitem__(self, cell: tuple[int, int], live: bool) -> None:
+        self.paste(_CELL if live else Pattern.empty(_CELL.frame), cell)
+
+    def clear(self, box: Box | tuple[int, int, int, int] | None = None) -> None:
+        """Kill the cells in a box. With no box, start afresh: no cells, counts or schedule."""
+        if box is not None:
+            self.paste(Pattern.empty(_box(box)))
+            return
+        self._rebuild(Pattern.empty(), self.rule, self.surface)
+        self.scheduled = ()
+        if self.activity:
+            self.track()
+
+    def randomise(
+        self,
+        density: float = 0.5,
+        seed: int | None = None,
+        box: Box | tuple[int, int, int, int] | None = None,
+    ) -> None:
+        """Fill a box, or else the whole grid, with random cells."""
+        box = box or (self.surface and self.surface.box)
+        if box is None:
+            raise LifeError("on the unbounded plane, say which box to fill with random cells")
+        self.paste(random_pattern(_box(box), density, seed, self.memory))
+
+    def schedule(self, generation: int, pattern: Pattern) -> None:
+        """Add a pattern's cells when a generation is reached."""
+        generation = whole("the generation", generation, self.generation)
+        _check_inside(pattern, self.surface)
+        self.scheduled = tuple(sorted([*self.scheduled, (generation, pattern)], key=lambda w: w[0]))
+        self.edits += 1
+        self._land_scheduled()
+
+    def _land_scheduled(self) -> None:
+        while self.scheduled and self.scheduled[0][0] <= self.generation:
+            self.paste(self.scheduled[0][1], mode="or")
+            self.scheduled = self.scheduled[1:]
+
+    def _rebuild(self, pattern: Pattern, rule: Rule, surface: Surface | None) -> None:
+        """Start a new engine; the old one stays if that fails."""
+        _check_inside(pattern, surface)
+        engine: Engine = make_engine(self._engine_choice, rule, surface, self.memory, self._threads)
+        if pattern.bounds:
+            inside = not surface or surface.box.covers(pattern.frame)
+            engine.write(pattern if inside else pattern.trimmed(), "or")
+        self._engine, self._rule, self._surface = engine, rule, surface
+        self._edited()
+
+    def _edited(self) -> None:
+        self.edits += 1
+        if self.activity:
+            self.activity.rebase(self._everything())
+
+    def _everything(self) -> Pattern:
+        return self._engine.read(self.surface.box) if self.surface else self.pattern
+
+
+def _box(box: Box | tuple[int, int, int, int]) -> Box:
+    x, y, width, height = box
+    return Box(
+        whole("x", x), whole("y", y), whole("the width", width, 0), whole("the height", height, 0)
+    )
+
+
+def _check_inside(pattern: Pattern, surface: Surface | None) -> None:
+    if surface and pattern.bounds and not surface.box.covers(pattern.bounds):
+        raise folding.does_not_fit(pattern.bounds, surface, "some of it lies outside the grid")
