@@ -1,13 +1,12 @@
 """Two-state rules on the 3 by 3 neighbourhood."""
 
-import re
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from lifelab.core.errors import LifeError
+from lifelab.core.neighbourhoods import CENTRE as CENTRE
 from lifelab.core.orientation import Orientation
-
-CENTRE = 0b000_010_000
+from lifelab.core.spelling import name_of, table_of
 
 
 @dataclass(frozen=True)
@@ -22,17 +21,13 @@ class Rule:
 
     @classmethod
     def parse(cls, text: "Rule | str") -> "Rule":
+        """From any spelling, such as `B36/S23`, `23/36`, `B2-a/S12`, `MAP...` or `HighLife`."""
         if isinstance(text, Rule):
             return text
-        match = re.fullmatch(r"B([1-8]*)/S([0-8]*)", text.upper())
-        if match is None:
-            raise LifeError(f"unknown rule {text!r}")
-        birth, survival = ("".join(sorted(set(half))) for half in match.groups())
-        table = sum(
-            (str((n & ~CENTRE).bit_count()) in (survival if n & CENTRE else birth)) << n
-            for n in range(512)
-        )
-        return cls(table, f"B{birth}/S{survival}")
+        if not isinstance(text, str):
+            raise LifeError(f"a rule is text such as 'B3/S23', not {type(text).__name__}")
+        table = table_of(text)
+        return cls(table, name_of(table))
 
     def __str__(self) -> str:
         return self.name

@@ -1,1 +1,22 @@
-"""Pattern files: text in, values out."""
+"""Pattern files, one module a format: text in, values out, and back."""
+
+from lifelab.formats import apgcode
+from lifelab.formats.document import Document
+from lifelab.formats.files import atomic
+from lifelab.formats.reading import parse, read
+from lifelab.formats.rules import parse_rule, spell_rule
+from lifelab.formats.writing import FORMATS, dumps, format_of, write
+
+__all__ = [
+    "FORMATS",
+    "Document",
+    "apgcode",
+    "atomic",
+    "dumps",
+    "format_of",
+    "parse",
+    "parse_rule",
+    "read",
+    "spell_rule",
+    "write",
+]

@@ -1,0 +1,58 @@
+"""Catagolue's apgcodes, such as `xq4_153`: a kind, a number and the cells in Wechsler's format.
+
+The cells are cut into strips five rows high, with `z` between strips. Each column of a strip is a
+base-32 digit whose lowest bit is the top cell. `w`, `x` and `y0` to `yz` stand for 2, 3 and 4 to 39
+blank columns.
+"""
+
+import re
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from lifelab.core.errors import FormatError
+from lifelab.core.memory import require
+from lifelab.core.pattern import CELL_BYTES, Pattern
+
+CODE = re.compile(r"x[spq][0-9]+_\w*|yl[0-9]+_\w+|ov_[spq][0-9]+|zz_\w+")
+_DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
+_SHORT_BLANKS = ("", "0", "w", "x")
+
+
+def decode(code: str, memory: int | None = None) -> Pattern:
+    """The phase that an apgcode spells, from (0, 0)."""
+    match = re.fullmatch(r"x([spq])([0-9]{1,18})_((?:y[0-9a-z]|[0-9a-xz])++)", code)
+    if match is None:
+        raise FormatError(f"{code[:40]!r} is not an apgcode that spells out cells, like xq4_153")
+    require(len(code) * 5 * 3 * CELL_BYTES, "decoding the apgcode", memory)
+    cells, x, y = [], 0, 0
+    for symbol in re.findall("y.|.", match[3]):
+        if symbol == "z":
+            x, y = 0, y + 5
+        elif symbol[0] == "y":
+            x += 4 + int(symbol[1], 36)
+        elif symbol in _SHORT_BLANKS:
+            x += _SHORT_BLANKS.index(symbol)
+        else:
+            cells += [(x, y + row) for row in range(5) if int(symbol, 32) >> row & 1]
+            x += 1
+    if match[1] == "s" and len(cells) != int(match[2]):
+        raise FormatError(f"the apgcode {code[:40]!r} spells {len(cells)} cells, not {match[2]}")
+    return Pattern.from_cells(cells)
+
+
+def wechsler(cells: Pattern | ArrayLike) -> str:
+    """What follows the `_`, for a pattern or a [y, x] array just as it lies, margins aside."""
+    y, x = np.nonzero(np.asarray(cells))
+    if not len(x):
+        return "0"
+    x, y = x - x.min(), y - y.min()
+    strips = np.zeros((y.max() // 5 + 1, x.max() + 1), np.int64)
+    np.add.at(strips, (y // 5, x), 1 << y % 5)
+    columns = ("".join(_DIGITS[column] for column in strip) for strip in strips.tolist())
+    return "z".join(re.sub("0{2,39}", _blanks, strip.rstrip("0")) for strip in columns)
+
+
+def _blanks(zeros: re.Match[str]) -> str:
+    count = len(zeros[0])
+    return _SHORT_BLANKS[count] if count < 4 else f"y{_DIGITS[count - 4]}"

@@ -1,0 +1,55 @@
+"""What a pattern file holds."""
+
+import re
+from dataclasses import dataclass
+
+from lifelab.core.errors import LifeError
+from lifelab.core.numbers import brief
+from lifelab.core.pattern import Pattern
+from lifelab.core.rule import LIFE, Rule
+from lifelab.core.surface import Surface
+
+# Golly takes what overflows its line buffer for a new line, which would let a comment become cells.
+LONGEST_LINE = 2000
+_UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+@dataclass(frozen=True)
+class Document:
+    """A pattern in Lifelab's coordinates, with all that a file can say about it.
+
+    `positioned` tells whether the file stated where the pattern lies, and `notices` what its reader
+    wants the user to know. The name and each comment are made single lines of printable text.
+    """
+
+    pattern: Pattern
+    rule: Rule = LIFE
+    surface: Surface | None = None
+    generation: int = 0
+    name: str = ""
+    comments: tuple[str, ...] = ()
+    notices: tuple[str, ...] = ()
+    positioned: bool = False
+
+    def __post_init__(self) -> None:
+        name, *overflow = _lines(" ".join(self.name.split()))
+        given = [self.comments] if isinstance(self.comments, str) else self.comments
+        comments = "\n".join(line for text in (*overflow, *given) for line in _lines(text))
+        object.__setattr__(self, "name", name)
+        object.__setattr__(self, "comments", tuple(comments.strip("\n").splitlines()))
+        bounds = self.surface and self.pattern.bounds
+        if self.surface and bounds and not self.surface.box.covers(bounds):
+            x, y, width, height = map(brief, bounds)
+            raise LifeError(
+                f"the pattern, {width} by {height} at ({x}, {y}), "
+                f"does not fit on the {self.surface}"
+            )
+
+
+def _lines(text: str) -> list[str]:
+    lines = [_UNPRINTABLE.sub("\ufffd", line.rstrip()) for line in text.splitlines() or [""]]
+    return [
+        line[start : start + LONGEST_LINE].rstrip()
+        for line in lines
+        for start in range(0, len(line) or 1, LONGEST_LINE)
+    ]

@@ -1,0 +1,91 @@
+"""Bytes from and to the disk: unpacked within limits, and saved whole or not at all."""
+
+import gzip
+import io
+import os
+import secrets
+import shutil
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from lifelab.core.errors import FormatError, LifeError, LimitError
+from lifelab.core.memory import require
+
+MAX_FILE = 2**30
+_COPIES = 3  # of a file's text that are in memory at once
+_BLOCK = 2**20
+
+
+def read_bytes(path: str | os.PathLike[str], memory: int | None = None) -> bytes:
+    with _explained("read", path), Path(path).open("rb") as file:
+        _check_size(os.fstat(file.fileno()).st_size, memory)
+        return b"".join(_blocks(file, memory))  # a pipe does not tell its size
+
+
+def unpacked(data: bytes, memory: int | None = None) -> bytes:
+    """The data itself, or what it holds if it is gzipped."""
+    _check_size(len(data), memory)
+    if not data.startswith(b"\x1f\x8b"):
+        return data
+    try:
+        with gzip.open(io.BytesIO(data)) as file:
+            # Measure before keeping anything, so that a bomb is refused without taking memory.
+            size = sum(map(len, _blocks(file, memory)))
+            file.seek(0)
+            return file.read(size)
+    except (OSError, EOFError, zlib.error) as error:
+        raise FormatError(f"the gzip data is damaged or cut short ({error})") from None
+
+
+@contextmanager
+def atomic(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
+    """A binary file that replaces `path` once it is complete. On any failure the old file stays."""
+    with _explained("write", path):
+        if Path(path).exists() and not Path(path).is_file():
+            with Path(path).open("wb") as stream:  # a pipe or a device cannot be replaced
+                yield stream
+            return
+        target = Path(os.path.realpath(path))
+        if target.exists() and not os.access(target, os.W_OK):
+            raise PermissionError("the file is read-only")
+        draft = target.with_name(f".lifelab-{secrets.token_hex(6)}.tmp")
+        try:
+            with draft.open("xb") as file:
+                with suppress(OSError):
+                    shutil.copymode(target, draft)
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def _explained(verb: str, path: str | os.PathLike[str]) -> Iterator[None]:
+    if "\0" in (name := os.fspath(path)):
+        raise LifeError(f"cannot {verb} {name!r}: a file name cannot hold a null character")
+    try:
+        yield
+    except OSError as error:
+        raise LifeError(f"cannot {verb} {name!r}: {error.strerror or error}") from None
+
+
+def _blocks(file: io.BufferedIOBase, memory: int | None) -> Iterator[bytes]:
+    size = 0
+    while block := file.read(_BLOCK):
+        size += len(block)
+        _check_size(size, memory)
+        yield block
+
+
+def _check_size(size: int, memory: int | None) -> None:
+    if size > MAX_FILE:
+        raise LimitError(
+            "the file is past the limit of 1 GiB after unpacking; "
+            "macrocell (.mc) holds large regular patterns in far less"
+        )
+    require(size * _COPIES, "reading the file", memory)

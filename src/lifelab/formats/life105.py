@@ -1,0 +1,49 @@
+"""Life 1.05: blocks of `.` and `*`, each under a `#P x y` line that gives its corner."""
+
+import re
+
+import numpy as np
+
+from lifelab.core.errors import FormatError
+from lifelab.core.memory import require
+from lifelab.core.pattern import CELL_BYTES, Pattern
+from lifelab.formats import runlength
+from lifelab.formats.document import Document
+from lifelab.formats.heading import ANY_LINE, Heading, integer, numbered
+
+_TO_RLE = str.maketrans(".*O", "boo")
+
+
+def read(text: str, memory: int | None) -> Document:
+    require(text.count("\n") * 2 * CELL_BYTES, "reading the file's lines", memory)
+    heading, rows, corners = Heading(), [], []
+    x = y = 0
+    for line, match in numbered(ANY_LINE, text, most=None):
+        row = match[0].rstrip()
+        if re.match(r"#P\b", row):
+            across, down = [*row[2:].split(None, 1), "", ""][:2]
+            x, y = integer("a block's x", across, line), integer("a block's y", down, line)
+        elif row.startswith("#"):
+            read_hash_line(row, line, heading)
+        elif stranger := re.search(r"[^.*Oo]", row):
+            raise FormatError(f"unexpected {stranger[0]!r} in a row of . and *", line)
+        else:
+            rows.append(row)
+            corners.append((x, y))
+            y += 1
+    # Decode all the blocks as one tall picture, then move each row to where it belongs.
+    column, number = (
+        runlength.decode("$".join(rows).translate(_TO_RLE), memory=memory).cells(memory).T
+    )
+    far = any(abs(x) + abs(y) >= 2**61 for x, y in corners)
+    cells = np.array(corners, object if far else np.int64).reshape(-1, 2)[number]
+    cells[:, 0] += column
+    return heading.document(Pattern.from_cells(cells), positioned="#P" in text)
+
+
+def read_hash_line(text: str, line: int, heading: Heading) -> None:
+    """A bare `#N` is the normal rule, which is the default anyway."""
+    if re.match(r"#R\s", text):
+        heading.set_rule(text[2:], line)
+    elif not re.fullmatch(r"#N|#Life\s+1\.0[56]", text.rstrip()):
+        heading.add_hash_line(text)

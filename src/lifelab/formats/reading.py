@@ -1,0 +1,66 @@
+"""From a file or text to a document. The format is told by content, never by a file's name."""
+
+import os
+import re
+from collections.abc import Callable
+
+import webencodings
+
+from lifelab.core.errors import FormatError
+from lifelab.formats import apgcode, life105, life106, macrocell, mcell, plaintext, rle
+from lifelab.formats.document import Document
+from lifelab.formats.files import read_bytes, unpacked
+from lifelab.formats.heading import ANY_LINE, numbered
+
+Reader = Callable[[str, int | None], Document]
+
+# What comes along when a pattern is copied from a web page, a chat or a forum.
+_FENCE = re.compile(r"^[ \t]*+(?:```.*|\[code\])|\[/code\]", re.MULTILINE)
+_LOOKALIKES = {"\r\n": "\n", "\r": "\n", "\xa0": " ", "\ufeff": "", "\u200b": "", "\x1a": ""}
+_BARE_RLE = re.compile(r"(?=.*?(?:[$!b]|[2-9]o))[0-9bo$.A \t]++(?:!.*)?")
+
+
+def read(path: str | os.PathLike[str], memory: int | None = None) -> Document:
+    """The pattern in a file of any known format, gzipped or not."""
+    return parse(read_bytes(path, memory), memory)
+
+
+def parse(text: str | bytes, memory: int | None = None) -> Document:
+    """The pattern in a text, or in the bytes of a file."""
+    decoded: str = (
+        text if isinstance(text, str) else webencodings.decode(unpacked(text, memory), "utf-8")[0]
+    )
+    for odd, usual in _LOOKALIKES.items():
+        decoded = decoded.replace(odd, usual)
+    if "\0" in decoded:
+        raise FormatError("this is binary data, not a pattern in any known format")
+    if "```" in decoded or "code]" in decoded:
+        decoded = _FENCE.sub("", decoded)
+    return _reader(decoded)(decoded, memory)
+
+
+def _reader(text: str) -> Reader:
+    if not (opening := re.search(r"\S", text)):
+        raise FormatError("there is no pattern: the file is empty")
+    first = text[opening.start() : opening.start() + 100]
+    if first.startswith("<"):
+        raise FormatError("this is a web page (HTML or XML), not a pattern; save the raw file")
+    if first.startswith("[M2]"):
+        return macrocell.read
+    if first.startswith("#MCell"):
+        return mcell.read
+    if rle.HEADER_START.search(text):
+        return rle.read
+    lines = (match[0].rstrip() for _, match in numbered(ANY_LINE, text))
+    content = next((line for line in lines if not line.startswith("#")), "")
+    if first.startswith("#Life") or (re.search(r"^#P\b", text, re.M) and "$" not in content):
+        return life106.read if "1.06" in first[:12] or content[-1:].isdigit() else life105.read
+    if re.match(life106.PAIR, content) and re.search("[2-9-]", text):
+        return life106.read
+    if apgcode.CODE.fullmatch(content):
+        return _read_apgcode
+    return rle.read if _BARE_RLE.fullmatch(content) else plaintext.read
+
+
+def _read_apgcode(text: str, memory: int | None) -> Document:
+    return Document(apgcode.decode(text.strip(), memory), name=text.strip())

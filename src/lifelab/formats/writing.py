@@ -1,0 +1,95 @@
+"""From a document to a file or text, with a notice of whatever the format cannot hold."""
+
+import gzip
+import os
+from collections.abc import Callable, Iterator
+from pathlib import PurePath
+from typing import NamedTuple
+
+from lifelab.core.box import Box
+from lifelab.core.errors import LifeError
+from lifelab.core.names import look_up
+from lifelab.core.numbers import brief
+from lifelab.core.rule import LIFE
+from lifelab.formats import life106, macrocell, plaintext, rle
+from lifelab.formats.document import Document
+from lifelab.formats.files import atomic
+from lifelab.formats.rules import golly_has
+
+
+class Format(NamedTuple):
+    title: str
+    extensions: tuple[str, ...]
+    write: Callable[[Document, int | None], Iterator[str]]
+    lacks: tuple[str, ...] = ()
+
+
+_STATE = ("rule", "surface", "generation")
+FORMATS = {
+    "rle": Format("RLE", ("rle",), rle.write),
+    "macrocell": Format("macrocell", ("mc",), macrocell.write),
+    "plaintext": Format("plaintext", ("cells", "txt"), plaintext.write, (*_STATE, "position")),
+    "life106": Format("Life 1.06", ("lif", "life"), life106.write, (*_STATE, "name", "comments")),
+}
+_BY_EXTENSION = {each: name for name, format in FORMATS.items() for each in format.extensions}
+_GOLLY_REACH = Box(-(2**31), -(2**31), 2**32, 2**32)
+
+
+def dumps(
+    document: Document, format: str = "rle", memory: int | None = None
+) -> tuple[str, tuple[str, ...]]:
+    """The text of a file, and notices of what it leaves out."""
+    chosen = _format(format)
+    return "".join(chosen.write(document, memory)), _notices(document, chosen)
+
+
+def write(
+    document: Document,
+    path: str | os.PathLike[str],
+    format: str | None = None,
+    memory: int | None = None,
+) -> tuple[str, ...]:
+    """Saves atomically, in the format of the extension, gzipped after `.gz`. Returns notices."""
+    chosen = _format(format or format_of(path))
+    pieces = map(str.encode, chosen.write(document, memory))
+    with atomic(path) as file:
+        if PurePath(path).suffix.lower() == ".gz":
+            with gzip.GzipFile("", "wb", compresslevel=6, fileobj=file, mtime=0) as packed:
+                packed.writelines(pieces)
+        else:
+            file.writelines(pieces)
+    return _notices(document, chosen)
+
+
+def format_of(path: str | os.PathLike[str]) -> str:
+    """The format that a file's name asks for; RLE if it has no extension."""
+    extension = PurePath(os.fspath(path).lower().removesuffix(".gz")).suffix[1:] or "rle"
+    if extension not in _BY_EXTENSION:
+        known = ", ".join(f".{each}" for each in _BY_EXTENSION)
+        raise LifeError(f"cannot save a pattern as {'.' + extension!r}; choose from {known}")
+    return _BY_EXTENSION[extension]
+
+
+def _format(name: str) -> Format:
+    return (
+        FORMATS[_BY_EXTENSION[name]] if name in _BY_EXTENSION else look_up("format", name, FORMATS)
+    )
+
+
+def _notices(document: Document, format: Format) -> tuple[str, ...]:
+    bounds = document.pattern.bounds or Box(0, 0, 0, 0)
+    present = {
+        "rule": document.rule != LIFE and f"the rule {document.rule}",
+        "surface": document.surface and f"the surface ({document.surface})",
+        "generation": document.generation and f"the generation ({brief(document.generation)})",
+        "position": any(bounds[:2]) and f"the position ({brief(bounds.x)}, {brief(bounds.y)})",
+        "name": document.name and "the name",
+        "comments": document.comments and "the comments",
+    }
+    lost = [str(present[what]) for what in format.lacks if present[what]]
+    notices = [f"{format.title} cannot hold {what}; RLE and macrocell can" for what in lost]
+    if "surface" not in format.lacks and not golly_has(document.surface):
+        notices.append(f"Golly has no such surface ({document.surface}) and will refuse the file")
+    if format.write in (rle.write, life106.write) and not _GOLLY_REACH.covers(bounds):
+        notices.append("Golly misreads coordinates past 32 bits in this format; use macrocell")
+    return tuple(notices)
