@@ -1,0 +1,127 @@
+"""Telling one object from several that merely lie close, as apgsearch does.
+
+A cycle is laid out as a film: its phases one below another in a single integer, with the first
+again at the end. An island is a set of cells that touch in space or from one frame to the next.
+A set of islands stands alone if stepping each frame of it gives its next frame.
+"""
+
+from collections.abc import Callable, Iterator
+from functools import cache, lru_cache
+from itertools import combinations
+
+from lifelab.analysis.patch import Patch, box_round, halo, stride_for, successor
+from lifelab.analysis.period import Cycle, cycle_of
+from lifelab.core.rule import Rule
+
+MAX_ISLANDS = 16
+MAX_COLOURINGS = 2**20
+MAX_FLOOD = 2**33  # cells in a film times the frames and rows that a flood fill must cross
+
+_CROWDED = Rule.parse("B345678/S")
+
+Piece = tuple[Cycle, int, int]  # a cycle and the place of its first phase
+
+
+@lru_cache(maxsize=1 << 14)
+def pieces(cycle: Cycle) -> tuple[Piece, ...]:
+    """The objects of which a cycle is made: just itself, unless it is a pseudo-object."""
+    film = _Film(cycle)
+    parts = film.parts()
+    if len(parts) < 2:
+        return ((cycle, 0, 0),)
+    found: list[Piece] = []
+    for patch in map(film.first_frame, parts):
+        # A part repeats within the whole's period, but may swell further than a short search allows.
+        own = cycle_of(patch.shape, cycle.rule, cycle.period + 16 * max(film.box[2:]))
+        assert own is not None
+        found += [(piece, patch.x + x, patch.y + y) for piece, x, y in pieces(own)]
+    return tuple(found)
+
+
+class _Film:
+    def __init__(self, cycle: Cycle) -> None:
+        frames = [cycle.at(t) for t in range(cycle.period + 1)]
+        self.rule, self.box = cycle.rule, box_round(frames).grown(1)
+        self.stride = stride_for(self.box.width)
+        self.frame = self.box.height * self.stride
+        self.length = cycle.period * self.frame
+        self.lap = self.length + cycle.displacement[1] * self.stride + cycle.displacement[0]
+        small = self.length * (cycle.period + max(self.box[2:])) <= MAX_FLOOD
+        self.live = small and sum(
+            each.within(self.box) << t * self.frame for t, each in enumerate(frames)
+        )
+
+    def first_frame(self, part: int) -> Patch:
+        return Patch.from_bits(part & (1 << self.frame) - 1, self.stride, self.box.x, self.box.y)
+
+    def parts(self) -> list[int]:
+        """Two or more sets of islands that each stand alone, if there are any."""
+        groups = self._islands(bridges=successor(self.live, self.stride, _CROWDED))
+        if len(groups) > 1 and all(map(self._stands_alone, groups)):
+            return groups
+        islands = self._islands(bridges=0)
+        while pair := self._dependent_pair(islands):
+            islands = [each for each in islands if each not in pair] + [sum(pair)]
+        if all(map(self._stands_alone, islands)):
+            return islands
+        stands_alone = cache(self._stands_alone)
+        for count in range(2, len(islands) if len(islands) <= MAX_ISLANDS else 0):
+            if count ** len(islands) > MAX_COLOURINGS:
+                break
+            if partition := next(_partitions(islands, count, stands_alone), None):
+                return partition
+        return []
+
+    def _islands(self, bridges: int) -> list[int]:
+        """The connected sets of live cells, where the dead cells `bridges` connect too."""
+        islands, left, first = [], self.live, (1 << self.frame) - 1
+        while left:
+            island, grown = 0, left & -left
+            while grown != island:
+                island, near = grown, halo(grown, self.stride)
+                grown = near | near << self.frame | near >> self.frame
+                grown |= halo(near & bridges, self.stride)
+                grown |= (island & first) << self.lap | (
+                    island >> self.length << self.length
+                ) >> self.lap
+                grown &= left
+            islands.append(island)
+            left ^= island
+        return islands
+
+    def _errors(self, part: int) -> int:
+        """Where stepping a part alone does not give its next frame."""
+        stepped = successor(part & (1 << self.length) - 1, self.stride, self.rule)
+        return stepped ^ part >> self.frame
+
+    def _stands_alone(self, part: int) -> bool:
+        return not self._errors(part)
+
+    def _dependent_pair(self, islands: list[int]) -> tuple[int, int] | None:
+        """An island that would cause a birth, and the only other that is there to prevent it."""
+        halos = [halo(island, self.stride) for island in islands]
+        once = twice = thrice = 0
+        for near in halos:
+            once, twice, thrice = once | near, twice | once & near, thrice | twice & near
+        for island in islands:
+            if births := self._errors(island) & twice & ~thrice:
+                for other, near in zip(islands, halos, strict=True):
+                    if other != island and near & births:
+                        return island, other
+        return None
+
+
+def _partitions(
+    islands: list[int], count: int, valid: Callable[[int], bool]
+) -> Iterator[list[int]]:
+    """The ways to share islands among `count` sets that are all valid."""
+    if count == 1:
+        if valid(sum(islands)):
+            yield [sum(islands)]
+        return
+    first, *others = islands
+    for size in range(len(islands) - count + 1):
+        for company in combinations(others, size):
+            if valid(part := first + sum(company)):
+                rest = [island for island in others if not island & part]
+                yield from ([part, *tail] for tail in _partitions(rest, count - 1, valid))
