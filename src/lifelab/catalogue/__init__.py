@@ -1,1 +1,6 @@
-"""Named patterns and experiments."""
+"""Named patterns and experiments, kept as data files."""
+
+from lifelab.catalogue.gallery import Experiment, Placement, experiment, experiments
+from lifelab.catalogue.patterns import Entry, entries, entry
+
+__all__ = ["Entry", "Experiment", "Placement", "entries", "entry", "experiment", "experiments"]

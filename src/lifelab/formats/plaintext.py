@@ -15,11 +15,11 @@ from lifelab.formats.heading import Heading, line_at, numbered
 LIVE, DEAD = "Oo*#Xx@█■", "._·□-"
 _MARK = f"[01{LIVE}{DEAD}]"
 # A line that begins with # is a row if it holds nothing but cells.
-_COMMENT = re.compile(r"^[ \t]*+(!.*|#(?![#. \t,_-]*+$).*)\n?", re.MULTILINE)
-_BARE_HASHES = re.compile(r"^#[# \t-]*+$\n?", re.MULTILINE)
+_COMMENT = re.compile(r"^[ \t]*+(!.*|#(?![#. \t,_-]*+$).*)", re.MULTILINE)
+_BARE_HASHES = re.compile(r"^#[# \t-]*+$", re.MULTILINE)
 _CURSOR = re.compile(r"^(?:[0-9]*+[hjkl])*+@!", re.MULTILINE)
-_STRANGER = re.compile(rf"[^0-9 \t\n,;{LIVE}{DEAD}]")
 _GONE = "\0"  # stands for a comment, which is a line of the file but not a row
+_STRANGER = re.compile(rf"[^0-9 \t\n,;{_GONE}{LIVE}{DEAD}]")
 
 
 def read(text: str, memory: int | None) -> Document:
@@ -49,31 +49,33 @@ def write(document: Document, memory: int | None) -> Iterator[str]:
 
 def _as_rle(rows: str) -> str:
     """The same cells as the body of an RLE, with each line where it was in the file."""
-
-    def refusal(what: str, found: re.Match[str]) -> FormatError:
-        line = line_at(rows, found.start()) + rows.count(_GONE, 0, found.start())
-        return FormatError(f"this is not a pattern in any known format: {what}", line)
-
-    if stranger := _STRANGER.search(rows.replace(_GONE, " ")):
-        raise refusal(f"unexpected {stranger[0]!r}", stranger)
-    marks = dict.fromkeys(LIVE, "o") | dict.fromkeys(DEAD, "b") | {"\n": "$\n", _GONE: "\n"}
-    counted = any(mark in rows for mark in ".O*o")  # dblife; else digits are the cells themselves
-    if not counted:
+    _refuse(_STRANGER, rows)
+    marks = dict.fromkeys(LIVE, "o") | dict.fromkeys(DEAD, "b") | {"\n": "$\n"}
+    if any(mark in rows for mark in ".O*o"):  # digits are dblife's counts
+        _refuse("[0-9](?![0-9.O*o])", rows)
+    else:
+        _refuse("[2-9]", rows)
         marks |= {"0": "b", "1": "o"}
-    if count := re.search(r"[0-9](?![0-9.O*o])" if counted else "[2-9]", rows):
-        raise refusal(f"unexpected {count[0]!r}", count)
-    spaced = not re.search(_MARK * 2, rows) and any(mark in rows for mark in f"01,;{DEAD}")
-    if spaced:
-        return rows.translate(str.maketrans(marks | dict.fromkeys(",;")))
-    rows = _dedented(rows)
-    if separator := re.search(r"[,;]|\t[ \t]*+[^\s]", rows):
-        raise refusal(f"unexpected {separator[0][0]!r}", separator)
-    return rows.translate(str.maketrans(marks | {" ": "b"}))
+    if not re.search(_MARK * 2, rows) and any(mark in rows for mark in f"01,;{DEAD}"):
+        marks |= dict.fromkeys(",;", "")  # like spaces, they only part the cells
+    else:
+        rows = _dedented(rows)
+        _refuse(r"[,;]|\t(?= *+\S)", rows)
+        marks |= {" ": "b"}
+    return rows.translate(str.maketrans(marks)).replace(f"{_GONE}$", "").replace(_GONE, "")
+
+
+def _refuse(form: re.Pattern[str] | str, rows: str) -> None:
+    if found := re.search(form, rows):
+        fault = f"this is not a pattern in any known format: unexpected {found[0]!r}"
+        raise FormatError(fault, line_at(rows, found.start()))
 
 
 def _dedented(rows: str) -> str:
-    first = re.search(rf"(?:^|[\n{_GONE}])([ \t]*+)[^\s{_GONE}]", rows)
-    indent = first[1] if first else ""
-    if indent and not re.search(rf"[\n{_GONE}](?!{indent})[ \t]*+[^\s{_GONE}]", rows):
-        return re.sub(rf"(?:^|(?<=[\n{_GONE}])){indent}", "", rows)
-    return rows
+    """Without the first row's indentation, if every row has it."""
+    row = rf"([ \t]*+)[^\s{_GONE}]"
+    first = re.search(f"(?m)^{row}", rows)
+    indent = first[1][:200] if first else ""
+    if not indent or re.search(f"(?m)^(?!{indent}){row}", rows):
+        return rows
+    return re.sub(f"(?m)^{indent}", "", rows)
