@@ -11,6 +11,7 @@ from lifelab.core.surface import Surface
 
 # Golly takes what overflows its line buffer for a new line, which would let a comment become cells.
 LONGEST_LINE = 2000
+_LOOKALIKES = {"\r\n": "\n", "\r": "\n", "\xa0": " ", "\ufeff": "", "\u200b": "", "\x1a": ""}
 _UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
@@ -32,7 +33,7 @@ class Document:
     positioned: bool = False
 
     def __post_init__(self) -> None:
-        name, *overflow = _lines(" ".join(self.name.split()))
+        name, *overflow = _lines(" ".join(regular(self.name).split()))
         given = [self.comments] if isinstance(self.comments, str) else self.comments
         comments = "\n".join(line for text in (*overflow, *given) for line in _lines(text))
         object.__setattr__(self, "name", name)
@@ -46,8 +47,15 @@ class Document:
             )
 
 
+def regular(text: str) -> str:
+    """With one kind of line end, and without the invisible marks that editors and pages add."""
+    for odd, usual in _LOOKALIKES.items():
+        text = text.replace(odd, usual)
+    return text
+
+
 def _lines(text: str) -> list[str]:
-    lines = [_UNPRINTABLE.sub("\ufffd", line.rstrip()) for line in text.splitlines() or [""]]
+    lines = [_UNPRINTABLE.sub("\ufffd", line.rstrip()) for line in regular(text).splitlines() or [""]]
     return [
         line[start : start + LONGEST_LINE].rstrip()
         for line in lines

@@ -17,12 +17,13 @@ _TO_RLE = str.maketrans(".*O", "boo")
 def read(text: str, memory: int | None) -> Document:
     require(text.count("\n") * 2 * CELL_BYTES, "reading the file's lines", memory)
     heading, rows, corners = Heading(), [], []
-    x = y = 0
+    x, y, positioned = 0, 0, False
     for line, match in numbered(ANY_LINE, text, most=None):
         row = match[0].rstrip()
-        if re.match(r"#P\b", row):
+        if re.match(r"#P\s", row):
             across, down = [*row[2:].split(None, 1), "", ""][:2]
             x, y = integer("a block's x", across, line), integer("a block's y", down, line)
+            positioned = True
         elif row.startswith("#"):
             read_hash_line(row, line, heading)
         elif stranger := re.search(r"[^.*Oo]", row):
@@ -38,12 +39,12 @@ def read(text: str, memory: int | None) -> Document:
     far = any(abs(x) + abs(y) >= 2**61 for x, y in corners)
     cells = np.array(corners, object if far else np.int64).reshape(-1, 2)[number]
     cells[:, 0] += column
-    return heading.document(Pattern.from_cells(cells), positioned="#P" in text)
+    return heading.document(Pattern.from_cells(cells), positioned=positioned)
 
 
 def read_hash_line(text: str, line: int, heading: Heading) -> None:
-    """A bare `#N` is the normal rule, which is the default anyway."""
+    """A bare `#N` or `#P` asks for the normal rule or place, which is the default anyway."""
     if re.match(r"#R\s", text):
         heading.set_rule(text[2:], line)
-    elif not re.fullmatch(r"#N|#Life\s+1\.0[56]", text.rstrip()):
+    elif not re.fullmatch(r"#[NP]|#Life\s+1\.0[56]", text.rstrip()):
         heading.add_hash_line(text)

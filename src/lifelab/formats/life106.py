@@ -15,7 +15,7 @@ from lifelab.formats.life105 import read_hash_line
 from lifelab.formats.runs import BATCH
 
 PAIR = r"[ \t]*+[+-]?[0-9]++(?:[ \t]*+[,;][ \t]*+|[ \t]++)[+-]?[0-9]++[ \t]*+$"
-_NOT_A_PAIR = re.compile(rf"^(?!{PAIR})[ \t]*+(\S.*)", re.MULTILINE)
+_NOT_A_PAIR = re.compile(rf"^(?!{PAIR})[ \t]*+(.+)", re.MULTILINE)
 _WORD = re.compile(r"[^\s,;]+")
 
 

@@ -20,7 +20,7 @@ from lifelab.formats.rules import Setting, spell_rule
 MAX_LEVEL = 10_000
 _NODE_BYTES = 100  # the peak cost of a node while the tree is put together
 
-_NODE_LINE = re.compile(r"^[ \t]*+([^\s#\[].*)", re.MULTILINE)
+_NODE_LINE = re.compile(r"^[ \t]*+(?!#)(.+)", re.MULTILINE)
 _BRANCH = re.compile(r"\s+".join(["([0-9]{1,18})"] * 5) + r"\s*")
 _ROW_BITS = {
     "".join(row): sum((cell == "*") << x for x, cell in enumerate(row))
@@ -39,16 +39,18 @@ def read(text: str, memory: int | None) -> Document:
         elif re.match(r"#G\s", comment):
             heading.set_generation(comment[2:], line)
         elif comment.startswith("#FRAMES"):
-            heading.notices.append("the file's timeline was dropped, but for its last frame")
+            heading.notices.append("the file's timeline was dropped")
         elif not comment.startswith("#FRAME"):
             heading.add_hash_line(comment)
     require(text.count("\n") * _NODE_BYTES, "reading the file's nodes", memory)
     nodes = _Nodes(heading.setting)
-    for match in _NODE_LINE.finditer(text):
+    for match in _NODE_LINE.finditer(text, text.index("[M2]") + 1):
         try:
             nodes.add(match[1])
         except FormatError as fault:
             raise FormatError(str(fault), line_at(text, match.start())) from None
+    if not (heading.notices or all(nodes.used[1:-1])):
+        heading.notices.append("not all nodes are under the last, so the file may be cut short")
     return heading.document(nodes.pattern(), positioned=True)
 
 
@@ -94,6 +96,7 @@ class _Nodes:
     def __init__(self, setting: Setting) -> None:
         self.setting = setting
         self.levels, self.rows = array("i", [0]), array("i", [0])
+        self.used = bytearray(1)
         self.cells = [array("Q", [0]) for _ in range(LEAF_LEVEL + 1)]
         self.branches: list[array[int]] = []
 
@@ -107,6 +110,7 @@ class _Nodes:
             raise FormatError(f"expected a level and four node numbers, not {text[:40]!r}")
         self.levels.append(level)
         self.rows.append(row)
+        self.used.append(False)
 
     def pattern(self) -> Pattern:
         """The cells under the last node, which is the root."""
@@ -114,7 +118,7 @@ class _Nodes:
         leaves = np.array(self.cells[min(level, LEAF_LEVEL)], np.uint64)
         levels = self.branches[: max(0, level - LEAF_LEVEL)]
         tree = Quadtree.build(leaves, [np.reshape(nodes, (-1, 4)) for nodes in levels], row)
-        return Pattern.from_tree(tree, *_square(level)[:2])
+        return Pattern.from_tree(tree, *_square(level)[:2]).trimmed()
 
     def _add_cells(self, level: int, cells: int) -> int:
         self.cells[level].append(cells)
@@ -132,6 +136,7 @@ class _Nodes:
                 raise FormatError(f"node {child} is not yet defined")
             if child and self.levels[child] != level - 1:
                 raise FormatError(f"node {child} is of level {self.levels[child]}, not {level - 1}")
+            self.used[child] = True
         rows = [self.rows[child] for child in children]
         if level <= LEAF_LEVEL:
             quarters = [self.cells[level - 1][row] for row in rows]

@@ -21,10 +21,12 @@ def read(text: str, memory: int | None) -> Document:
     if game.lower() != "life":
         raise FormatError(f"MCell's game {game[:40]!r} is not supported; only its Life is", line)
     rule, line = given.get("RULE", ("Life", 1))
-    if given.get("WRAP", ("0",))[0] == "1" and "BOARD" in given:
-        rule += ":T" + given["BOARD"][0].replace("x", ",")
+    if "BOARD" in given:
+        rule += ":T" if given.get("WRAP", ("0",))[0] == "1" else ":P"
+        rule += given["BOARD"][0].replace("x", ",")
     heading.set_rule(rule, line)
     pattern = runlength.decode(_ALL_BUT_CELLS.sub("", text), heading.setting, memory=memory)
-    if heading.setting.surface:
-        pattern = pattern.at(-(pattern.width // 2), -(pattern.height // 2))
+    if board := heading.setting.surface:  # centred, with any odd margin at the top and left
+        x, y = (board.width + 1 - pattern.width) // 2, (board.height + 1 - pattern.height) // 2
+        pattern = pattern.moved(x - board.width // 2, y - board.height // 2)
     return heading.document(pattern)

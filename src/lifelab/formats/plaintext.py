@@ -18,11 +18,13 @@ _MARK = f"[01{LIVE}{DEAD}]"
 _COMMENT = re.compile(r"^[ \t]*+(!.*|#(?![#. \t,_-]*+$).*)", re.MULTILINE)
 _BARE_HASHES = re.compile(r"^#[# \t-]*+$", re.MULTILINE)
 _CURSOR = re.compile(r"^(?:[0-9]*+[hjkl])*+@!", re.MULTILINE)
+_COPIES = 8  # of the text, at the most, on its way to being cells
 _GONE = "\0"  # stands for a comment, which is a line of the file but not a row
 _STRANGER = re.compile(rf"[^0-9 \t\n,;{_GONE}{LIVE}{DEAD}]")
 
 
 def read(text: str, memory: int | None) -> Document:
+    require(_COPIES * len(text), "reading the picture", memory)
     heading = Heading()
     for _, match in numbered(_COMMENT, text):
         if match[1].startswith("#"):
@@ -32,8 +34,12 @@ def read(text: str, memory: int | None) -> Document:
         else:
             heading.add_comment(match[1][1:])
     rows = _CURSOR.sub("", _COMMENT.sub(_GONE, text))
-    if any(mark in rows for mark in "O*"):
+    hash_comments = _GONE in rows and "!" not in text
+    if "O" in rows or "*" in rows or (hash_comments and "." not in rows):
         rows = _BARE_HASHES.sub(_GONE, rows)
+    if not (re.search(_MARK, rows) or text.lstrip().startswith("!")):
+        _refuse(_STRANGER, rows)
+        raise FormatError("there is no pattern: the file has no cells, and may be cut short")
     return heading.document(runlength.decode(_as_rle(rows), memory=memory))
 
 
@@ -56,13 +62,32 @@ def _as_rle(rows: str) -> str:
     else:
         _refuse("[2-9]", rows)
         marks |= {"0": "b", "1": "o"}
-    if not re.search(_MARK * 2, rows) and any(mark in rows for mark in f"01,;{DEAD}"):
-        marks |= dict.fromkeys(",;", "")  # like spaces, they only part the cells
+    if _is_table(rows):
+        rows = _untabled(rows)
     else:
         rows = _dedented(rows)
         _refuse(r"[,;]|\t(?= *+\S)", rows)
         marks |= {" ": "b"}
     return rows.translate(str.maketrans(marks)).replace(f"{_GONE}$", "").replace(_GONE, "")
+
+
+def _is_table(rows: str) -> bool:
+    """Whether commas or spaces only part the cells. With no other dead mark, a space is one."""
+    if re.search(_MARK * 2, rows):
+        return False
+    spaced = re.search(rf"{_MARK}[ \t]++{_MARK}", rows) and re.search(f"[01{DEAD}]", rows)
+    return bool(spaced) or "," in rows or ";" in rows
+
+
+def _untabled(rows: str) -> str:
+    commas = "," in rows or ";" in rows
+    rows = rows.translate(str.maketrans(";", ",", " \t"))
+    if commas:
+        return re.sub(r"(?<![^,\n])(?=,)", ".", rows).replace(",", "")  # an empty field is dead
+    if first := re.search(f"{_MARK}+", rows):
+        if odd := re.search(rf"(?m)^(?!.{{{len(first[0])}}}$){_MARK}", rows):
+            raise FormatError("the rows of a table must be of one length", line_at(rows, odd.start()))
+    return rows
 
 
 def _refuse(form: re.Pattern[str] | str, rows: str) -> None:

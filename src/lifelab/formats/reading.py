@@ -8,15 +8,14 @@ import webencodings
 
 from lifelab.core.errors import FormatError
 from lifelab.formats import apgcode, life105, life106, macrocell, mcell, plaintext, rle
-from lifelab.formats.document import Document
+from lifelab.formats.document import Document, regular
 from lifelab.formats.files import read_bytes, unpacked
 from lifelab.formats.heading import ANY_LINE, numbered
 
 Reader = Callable[[str, int | None], Document]
 
 # What comes along when a pattern is copied from a web page, a chat or a forum.
-_FENCE = re.compile(r"^[ \t]*+(?:```.*|\[code\])|\[/code\]", re.MULTILINE)
-_LOOKALIKES = {"\r\n": "\n", "\r": "\n", "\xa0": " ", "\ufeff": "", "\u200b": "", "\x1a": ""}
+_OPENING_FENCE = re.compile(r"^[ \t]*+(?:```(?:\w*$)?|\[code\])", re.MULTILINE)
 _BARE_RLE = re.compile(r"(?=.*?(?:[$!b]|[2-9]o))[0-9bo$.A \t]++(?:!.*)?")
 
 
@@ -30,12 +29,11 @@ def parse(text: str | bytes, memory: int | None = None) -> Document:
     decoded: str = (
         text if isinstance(text, str) else webencodings.decode(unpacked(text, memory), "utf-8")[0]
     )
-    for odd, usual in _LOOKALIKES.items():
-        decoded = decoded.replace(odd, usual)
+    decoded = regular(decoded)
     if "\0" in decoded:
         raise FormatError("this is binary data, not a pattern in any known format")
-    if "```" in decoded or "code]" in decoded:
-        decoded = _FENCE.sub("", decoded)
+    if ("```" in decoded or "[code]" in decoded) and _OPENING_FENCE.search(decoded):
+        decoded = _OPENING_FENCE.sub("", decoded).replace("```", "").replace("[/code]", "")
     return _reader(decoded)(decoded, memory)
 
 

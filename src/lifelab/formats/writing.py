@@ -32,6 +32,7 @@ FORMATS = {
     "life106": Format("Life 1.06", ("lif", "life"), life106.write, (*_STATE, "name", "comments")),
 }
 _BY_EXTENSION = {each: name for name, format in FORMATS.items() for each in format.extensions}
+_GOLLY_LINE = 20_000
 _GOLLY_REACH = Box(-(2**31), -(2**31), 2**32, 2**32)
 
 
@@ -92,4 +93,6 @@ def _notices(document: Document, format: Format) -> tuple[str, ...]:
         notices.append(f"Golly has no such surface ({document.surface}) and will refuse the file")
     if format.write in (rle.write, life106.write) and not _GOLLY_REACH.covers(bounds):
         notices.append("Golly misreads coordinates past 32 bits in this format; use macrocell")
+    if format.write is plaintext.write and bounds.width >= _GOLLY_LINE:
+        notices.append(f"Golly misreads plaintext rows of {_GOLLY_LINE:,} cells or more; use RLE")
     return tuple(notices)
