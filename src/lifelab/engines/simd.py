@@ -17,7 +17,7 @@ from typing import Any
 import llvmlite.binding as llvm
 from llvmlite import ir
 from numba import types
-from numba.core import codegen
+from numba.core import cgutils, codegen
 
 from lifelab.engines.jit import intrinsic
 
@@ -81,6 +81,21 @@ class Value:
         """One lane, as an integer."""
         lane = self.builder.extract_element(self.ir, _INTEGER(number))
         return Value(self.builder, self.builder.zext(lane, _INTEGER))
+
+    def nonzero(self) -> "Value":
+        """An integer whose bit k says whether lane k has any bit set."""
+        flags = self.builder.icmp_unsigned("!=", self.ir, self.like(0).ir)
+        mask = self.builder.bitcast(flags, ir.IntType(self.ir.type.count))
+        return Value(self.builder, self.builder.zext(mask, _INTEGER))
+
+    def popcount(self) -> "Value":
+        """The number of set bits in each lane."""
+        shape = self.ir.type
+        name = f"llvm.ctpop.v{shape.count}i{shape.element.width}"
+        count = cgutils.get_or_insert_function(
+            self.builder.module, ir.FunctionType(shape, [shape]), name
+        )
+        return Value(self.builder, self.builder.call(count, [self.ir]))
 
     def load(self, offset: "Value | int" = 0, lanes: int | None = None, bits: int = 64) -> "Value":
         """Taking this integer as an address, the vector (or integer) `offset` bytes on."""
