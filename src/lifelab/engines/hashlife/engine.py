@@ -23,7 +23,6 @@ from lifelab.core.pattern import Pattern
 from lifelab.core.rule import Rule
 from lifelab.engines.hashlife import reading, writing
 from lifelab.engines.hashlife.leaves import base_case
-from lifelab.engines.hashlife.nodes import RESULT
 from lifelab.engines.hashlife.store import NoRoomError, Store, finish
 from lifelab.engines.hashlife.successor import Successor
 from lifelab.engines.hashlife.tree import Tree
@@ -126,7 +125,7 @@ class HashLifeEngine:
         root = int(store.branches(tree.padded(level).quadrants[np.newaxis])[0])
         successor = Successor(root, level + 1, exponent, self._memory // _STACK_SHARE)
         yield from successor.run(store, base_case(self._rule), keep, depth)
-        quadrants = store.quarters(store.table.fields[root, RESULT])
+        quadrants = store.quarters(store.table.rows["result"][root])
         return Tree(store, quadrants, level - 1).trimmed()
 
     def _too_large(self) -> LimitError:

@@ -1,4 +1,4 @@
-"""Three things that processors do in one instruction and Numba has no word for."""
+"""Things that processors do in one instruction and Numba has no word for."""
 
 from typing import Any
 
@@ -15,24 +15,13 @@ def prefetch(_: object, array: object, index: object) -> object:
 
     def emit(context: Any, builder: Any, _: object, values: Any) -> None:  # noqa: ANN401
         items = context.make_array(array)(context, builder, values[0])
-        offset = builder.mul(values[1], builder.extract_value(items.strides, 0))
-        address = builder.gep(builder.bitcast(items.data, cgutils.voidptr_t), [offset])
+        address = builder.bitcast(builder.gep(items.data, [values[1]]), cgutils.voidptr_t)
         flags = [cgutils.int32_t(flag) for flag in (0, 3, 1)]  # to read, keep near, data
         shape = ir.FunctionType(ir.VoidType(), [address.type, *(flag.type for flag in flags)])
         function = cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
         builder.call(function, [address, *flags])
 
     return types.void(array, types.uint64), emit
-
-
-@intrinsic
-def popcount(_: object, word: object) -> object:
-    """How many bits are set."""
-
-    def emit(_: object, builder: Any, __: object, values: Any) -> object:  # noqa: ANN401
-        return builder.ctpop(values[0])
-
-    return types.int64(types.uint64), emit
 
 
 @intrinsic
@@ -46,3 +35,20 @@ def folded_product(_: object, a: object, b: object) -> object:
         return builder.trunc(builder.xor(product, high), word)
 
     return types.uint64(types.uint64, types.uint64), emit
+
+
+@intrinsic
+def matches(_: object, array: object, value: object) -> object:
+    """A bit for each item of a record's short array, set if the item equals `value`."""
+    item, length = array.dtype, array.nitems  # type: ignore[attr-defined]
+
+    def emit(context: Any, builder: Any, _: object, values: Any) -> object:  # noqa: ANN401
+        shape = ir.VectorType(context.get_value_type(item), length)
+        data = context.make_array(array)(context, builder, values[0]).data
+        first = builder.insert_element(shape(None), values[1], cgutils.int32_t(0))
+        each = builder.shuffle_vector(first, first, ir.VectorType(cgutils.int32_t, length)(None))
+        items = builder.load(builder.bitcast(data, shape.as_pointer()), align=1)
+        equal = builder.bitcast(builder.icmp_unsigned("==", items, each), ir.IntType(length))
+        return builder.zext(equal, ir.IntType(64))
+
+    return types.int64(array, item), emit

@@ -5,32 +5,50 @@ a `uint16` for each line of cells with the leftmost in the lowest bit. A branch 
 its quarters (nw, ne, sw, se), its remembered result, the pace of that result, and its population.
 Row 0 is all zeros, and so serves as the empty square of every size.
 
-The index is a hash table with linear probing. A slot holds a node's number in its low bits, its
-kind in the top two, and bits of its hash in those between, so that few wrong rows are looked at.
+The index is a hash table of buckets, each one cache line. Beside each node's number is a tag made
+of its kind and 14 bits of its hash, so one comparison of all the tags nearly always picks the right
+row. A full bucket overflows into the next.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from numba import int64, uint32, uint64
+from numba import int64, uint16, uint64
 from numpy.typing import NDArray
 
-from lifelab.engines.hashlife.instructions import folded_product, popcount, prefetch
+from lifelab.engines.bits import popcount, trailing_zeros
+from lifelab.engines.hashlife.instructions import folded_product, matches, prefetch
 from lifelab.engines.jit import inline, kernel
 
 Nodes = NDArray[np.uint32]
-Words = NDArray[np.uint64]
+Records = NDArray[Any]
 
 LEAF_LEVEL = 4  # a node of level k is a square of side 2^k
 COUNTED_LEVEL = 31  # up to here a population fits in a row
-MOST_NODES = 2**30
+MOST_NODES = 2**32 - 1
+SLOTS = 10  # in a bucket
 
-RESULT, PACE = 4, 5  # of a row's 32-bit fields
-POPULATION = 3  # of its 64-bit words
+ROW = np.dtype(
+    {
+        "names": ["words", "lines", "quarters", "result", "pace", "population"],
+        "formats": ["4u8", "16u2", "4u4", "u4", "u4", "i8"],
+        "offsets": [0, 0, 0, 16, 20, 24],
+    }
+)
+BUCKET = np.dtype(
+    {
+        # Tags are compared sixteen at once; only the first ten places are theirs.
+        "names": ["tags", "size", "nodes"],
+        "formats": ["16u2", "u2", f"{SLOTS}u4"],
+        "offsets": [0, 20, 24],
+    }
+)
+LOOKUP = np.dtype([("bucket", "u4"), ("tag", "u2"), ("missed", "u2")])
+
 FREE, LEAF, BRANCH = 0, 1, 2  # kinds of row
-ROOM, CURSOR, NUMBER_MASK = 0, 1, 2  # counters: free rows, where to seek one, a slot's number bits
+ROOM, CURSOR = 0, 1  # counters: how many rows are free, and where to seek the next
+AHEAD = 64  # how many lookups wait for memory together
 
-_AHEAD = 64  # how many lookups wait for memory together
 _SALT = tuple(
     np.uint64(salt)
     for salt in (0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F, 0xD6E8FEB86659FD93, 0xA0761D6478BD642F)
@@ -38,147 +56,168 @@ _SALT = tuple(
 
 
 class Table(NamedTuple):
-    """The arrays that kernels share. `fields` and `words` are two views of the same rows."""
+    """The arrays that kernels share."""
 
-    fields: Nodes
-    words: Words
+    rows: Records
     kinds: NDArray[np.uint8]
-    index: Nodes
+    buckets: Records
     counters: NDArray[np.int64]
-    hashes: Words
-
-
-def scratch() -> Words:
-    return np.empty(_AHEAD, np.uint64)
+    lookups: Records
 
 
 @inline
-def _hash(keys: Words, row: int, kind: int) -> int:
-    mixed = folded_product(keys[row, 0] ^ _SALT[0], keys[row, 1] ^ _SALT[1])
+def _begin(lookup: Any, buckets: Records, key: Any, kind: int) -> None:  # noqa: ANN401
+    """Hash a key, and send for its bucket."""
+    mixed = folded_product(key.words[0] ^ _SALT[0], key.words[1] ^ _SALT[1])
     if kind == LEAF:
-        mixed ^= folded_product(keys[row, 2] ^ _SALT[2], keys[row, 3] ^ _SALT[3])
-    return uint64(mixed * _SALT[0])  # type: ignore[no-any-return]
+        mixed ^= folded_product(key.words[2] ^ _SALT[2], key.words[3] ^ _SALT[3])
+    hashed = (mixed * _SALT[0]) >> uint64(32)
+    lookup.bucket = hashed * uint64(len(buckets)) >> uint64(32)
+    lookup.tag = uint16(mixed) & ~3 | kind
+    prefetch(buckets, lookup.bucket)
 
 
 @inline
-def _home(index: Nodes, hashed: int) -> int:
-    """The first slot to try: the hash's top half, scaled to the size of the index."""
-    return uint64((hashed >> uint64(32)) * uint64(len(index)) >> uint64(32))  # type: ignore[no-any-return]
+def _differs(row: Any, key: Any, kind: int) -> bool:  # noqa: ANN401
+    bits = row.words[0] ^ key.words[0] | row.words[1] ^ key.words[1]
+    if kind == LEAF:
+        bits |= row.words[2] ^ key.words[2] | row.words[3] ^ key.words[3]
+    return bool(bits)
 
 
 @inline
-def _after(index: Nodes, slot: int) -> int:
-    return uint64(slot + uint64(1) if int64(slot) + 1 < len(index) else uint64(0))  # type: ignore[no-any-return]
-
-
-@inline
-def _tag(hashed: int, kind: int, mask: int) -> int:
-    return uint32((uint32(hashed) >> 2 | kind << 30) & ~mask)  # type: ignore[no-any-return]
+def _after(buckets: Records, bucket: int) -> int:
+    return bucket + 1 if bucket + 1 < len(buckets) else 0
 
 
 @kernel
-def intern(table: Table, keys: Words, count: int, kind: int, found: Nodes) -> None:
-    """Find or make the node for each key: a leaf's four words, or a branch's first two.
+def intern(table: Table, keys: Records, count: int, kind: int, found: Nodes) -> None:
+    """Find or make the node for each key: a leaf's lines, or a branch's quarters.
 
-    There must be room for them all. Nearly every slot and row is a cache miss, so all the slots are
-    asked for first, then the rows that they name, and only then is any key compared.
+    There must be room for them all. Buckets and rows are mostly cache misses, so all the buckets
+    are sent for first, then the rows that they name, and only then is any key compared. These
+    passes have no branch to mispredict; the few keys that they miss are settled one by one.
     """
-    _, words, kinds, index, counters, hashes = table
-    mask, cursor, made = uint32(counters[NUMBER_MASK]), uint64(counters[CURSOR]), 0
-    tail = ~uint64(0) if kind == LEAF else uint64(0)
-    for first in range(0, count, _AHEAD):
-        size = min(_AHEAD, count - first)
+    rows, kinds, buckets, counters, lookups = table
+    for first in range(0, count, AHEAD):
+        size, missed = min(AHEAD, count - first), 0
         for i in range(size):
-            hashes[i] = _hash(keys, uint64(first + i), kind)
-            prefetch(index, _home(index, hashes[i]))
+            _begin(lookups[i], buckets, keys[uint64(first + i)], kind)
         for i in range(size):
-            prefetch(words, index[_home(index, hashes[i])] & mask)
+            bucket = buckets[lookups[i].bucket]
+            tagged = matches(bucket.tags, lookups[i].tag) & (1 << SLOTS) - 1
+            guess = bucket.nodes[trailing_zeros(tagged | 1 << SLOTS - 1)] * (tagged != 0)
+            found[uint64(first + i)] = guess
+            prefetch(rows, guess)
         for i in range(size):
-            key = uint64(first + i)
-            a, b, c, d = keys[key, 0], keys[key, 1], keys[key, 2] & tail, keys[key, 3] & tail
-            slot, tag = _home(index, hashes[i]), _tag(hashes[i], kind, mask)
-            while True:
-                node = uint64(index[slot] ^ tag)
-                if node <= mask:
-                    rest = (words[node, 2] ^ c | words[node, 3] ^ d) & tail
-                    if not (words[node, 0] ^ a | words[node, 1] ^ b | rest):
-                        break
-                elif not index[slot]:
-                    while kinds[cursor]:
-                        cursor += uint64(1)
-                    node, made = cursor, made + 1
-                    cursor += uint64(1)
-                    words[node, 0], words[node, 1], words[node, 2], words[node, 3] = a, b, c, d
-                    kinds[node], index[slot] = kind, tag | node
-                    break
-                slot = _after(index, slot)
-            found[key] = node
-    counters[CURSOR] = cursor
-    counters[ROOM] -= made
+            lookups[uint64(missed)].missed = i
+            missed += _differs(rows[found[uint64(first + i)]], keys[uint64(first + i)], kind)
+        for i in range(missed):
+            lookup, place = lookups[lookups[i].missed], uint64(first + lookups[i].missed)
+            found[place] = _settle(rows, kinds, buckets, counters, lookup, keys[place], kind)
+
+
+@inline
+def _settle(
+    rows: Records,
+    kinds: NDArray[np.uint8],
+    buckets: Records,
+    counters: NDArray[np.int64],
+    lookup: Any,  # noqa: ANN401
+    key: Any,  # noqa: ANN401
+    kind: int,
+) -> int:
+    """Search a key's buckets to the end, and make its node if it is not there."""
+    if not _differs(rows[0], key, kind):
+        return 0
+    number = int64(lookup.bucket)
+    while True:
+        bucket = buckets[uint64(number)]
+        tagged = matches(bucket.tags, lookup.tag) & (1 << SLOTS) - 1
+        while tagged:
+            node = int64(bucket.nodes[trailing_zeros(tagged)])
+            if not _differs(rows[uint64(node)], key, kind):
+                return node  # type: ignore[no-any-return]
+            tagged &= tagged - 1
+        if bucket.size < SLOTS:
+            break
+        number = _after(buckets, number)
+    node = counters[CURSOR]
+    while kinds[uint64(node)]:
+        node += 1
+    counters[CURSOR], counters[ROOM], kinds[uint64(node)] = node + 1, counters[ROOM] - 1, kind
+    for word in range(4):
+        rows[uint64(node)].words[word] = key.words[word] if kind == LEAF or word < 2 else uint64(0)
+    _append(bucket, lookup.tag, node)
+    return node  # type: ignore[no-any-return]
+
+
+@inline
+def _append(bucket: Any, tag: int, node: int) -> None:  # noqa: ANN401
+    size = bucket.size
+    bucket.tags[size], bucket.nodes[size], bucket.size = tag, node, size + 1
 
 
 @kernel
 def enter(table: Table, start: int, stop: int) -> None:
     """Put the nodes of some rows into a new index. Results that were collected are forgotten."""
-    fields, words, kinds, index, counters, hashes = table
-    mask = uint32(counters[NUMBER_MASK])
-    for first in range(start, stop, _AHEAD):
-        size = min(_AHEAD, stop - first)
+    rows, kinds, buckets, _, lookups = table
+    for first in range(start, stop, AHEAD):
+        size = min(AHEAD, stop - first)
         for i in range(size):
-            node = uint64(first + i)
-            if kinds[node]:
-                hashes[i] = _hash(words, node, int64(kinds[node]))
-                prefetch(index, _home(index, hashes[i]))
-                if kinds[node] == BRANCH and not kinds[fields[node, RESULT]]:
-                    fields[node, RESULT] = fields[node, PACE] = 0
+            row, kind = rows[first + i], int64(kinds[first + i])
+            if kind:
+                _begin(lookups[i], buckets, row, kind)
+                if kind == BRANCH and not kinds[row.result]:
+                    row.result = row.pace = 0
         for i in range(size):
-            node = uint64(first + i)
-            if kinds[node]:
-                slot = _home(index, hashes[i])
-                while index[slot]:
-                    slot = _after(index, slot)
-                index[slot] = _tag(hashes[i], int64(kinds[node]), mask) | node
+            if kinds[first + i]:
+                number = int64(lookups[i].bucket)
+                while buckets[number].size == SLOTS:
+                    number = _after(buckets, number)
+                _append(buckets[number], lookups[i].tag, first + i)
 
 
 @kernel
 def mark(
-    table: Table, kept: NDArray[np.uint8], stack: Nodes, height: int, links: int, work: int
+    table: Table, kept: NDArray[np.uint8], stack: Nodes, height: int, results: bool, work: int
 ) -> int:
     """Copy to `kept` the kind of each node that the stack's nodes lead to, for so much work.
 
-    A branch's first `links` fields are followed. Gives the height of the stack that is left.
+    Gives the height of the stack that is left.
     """
-    fields, kinds = table.fields, table.kinds
+    rows, kinds = table.rows, table.kinds
     while height and work:
         height, work = height - 1, work - 1
         node = stack[height]
         if not kept[node]:
             kept[node] = kinds[node]
             if kinds[node] == BRANCH:
-                for link in range(links):
-                    stack[height] = linked = fields[node, link]
-                    prefetch(fields, linked)
+                for link in range(4 + results):
+                    linked = rows[node].quarters[link] if link < 4 else rows[node].result
+                    stack[height] = linked
+                    prefetch(rows, linked)
                     height += not kept[linked]
     return height
 
 
 @kernel
-def count(fields: Nodes, words: Words, node: int, level: int) -> int:
+def count(rows: Records, node: int, level: int) -> int:
     """The population of a node of up to `COUNTED_LEVEL`. Branches remember theirs."""
-    total = 0
+    row, total = rows[node], 0
     if level == LEAF_LEVEL:
         for word in range(4):
-            total += popcount(words[node, word])
-    elif not node or words[node, POPULATION]:
-        total = int64(words[node, POPULATION])
+            total += popcount(row.words[word])
+    elif row.population or not node:
+        total = row.population
     else:
         for quarter in range(4):
-            total += count(fields, words, int64(fields[node, quarter]), level - 1)
-        words[node, POPULATION] = total
+            total += count(rows, int64(row.quarters[quarter]), level - 1)
+        row.population = total
     return total
 
 
 @kernel
-def count_each(fields: Nodes, words: Words, nodes: Nodes, level: int, totals: Words) -> None:
+def count_each(rows: Records, nodes: Nodes, level: int, totals: NDArray[np.int64]) -> None:
     for i in range(len(nodes)):
-        totals[i] = count(fields, words, int64(nodes[i]), level)
+        totals[i] = count(rows, int64(nodes[i]), level)

@@ -7,7 +7,7 @@ from lifelab.core.bitmap import Bitmap
 from lifelab.core.box import Box
 from lifelab.core.pattern import Pattern
 from lifelab.core.quadtree import Quadtree, level_for
-from lifelab.engines.hashlife.instructions import popcount
+from lifelab.engines.bits import popcount
 from lifelab.engines.hashlife.nodes import LEAF_LEVEL, Nodes
 from lifelab.engines.hashlife.tree import Tree, distinct, populations, squares
 from lifelab.engines.jit import kernel
@@ -62,7 +62,7 @@ def _shade_nodes(tree: Tree, pixels: Box, zoom: int) -> NDArray[np.uint8]:
     grid = tree.grid(Box(*(side << level for side in pixels)), level)
     shades, live = np.zeros(grid.shape, np.uint8), grid != 0
     if zoom <= _SHADED_LEVEL:
-        shades[live] = 255 * tree.store.count(grid[live], level) + (4**zoom - 1) >> 2 * zoom
+        shades[live] = -(-255 * tree.store.count(grid[live], level) >> 2 * zoom)
     else:
         nodes, places = np.unique(grid[live], return_inverse=True)
         counts = populations(tree.store, nodes, level).astype(object)
@@ -75,7 +75,7 @@ def _shade_cells(tree: Tree, pixels: Box, zoom: int) -> NDArray[np.uint8]:
     grid = tree.grid(Box(*(side << zoom for side in pixels)), LEAF_LEVEL).copy()
     across = 16 >> zoom
     shades = np.zeros((across * grid.shape[0], across * grid.shape[1]), np.uint8)
-    _shade_leaves(tree.store.table.words.view(np.uint16), grid, zoom, shades)
+    _shade_leaves(tree.store.table.rows["lines"], grid, zoom, shades)
     return shades[pixels.y % across :, pixels.x % across :][: pixels.height, : pixels.width]
 
 

@@ -12,12 +12,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifelab.engines.hashlife import nodes
-from lifelab.engines.hashlife.nodes import BRANCH, LEAF, RESULT, ROOM, Nodes, Table, Words
+from lifelab.engines.hashlife.nodes import BRANCH, BUCKET, LEAF, ROOM, ROW, Nodes, Records, Table
 
 Work = Iterator[None]
 
-SLOTS_PER_NODE = 2
-NODE_BYTES = 32 + 4 * SLOTS_PER_NODE + 2  # its row, its slots, its kind and the collector's mark
+_BUCKET_LOAD = 6  # nodes to a bucket when the store is full
+# A node's row, its share of a bucket, its kind and the collector's mark.
+NODE_BYTES = ROW.itemsize + -(-BUCKET.itemsize // _BUCKET_LOAD) + 2
 _FIRST_CAPACITY = 2**11
 _CHUNK = 2**18  # rows handled between two pauses
 
@@ -30,8 +31,8 @@ class Store:
     def __init__(self, memory: int) -> None:
         self._most = max(1, min(memory // NODE_BYTES, nodes.MOST_NODES))
         capacity = self._rung(_FIRST_CAPACITY, 4)
-        rows, kinds = _new_rows(capacity), np.zeros(capacity, np.uint8)
-        rows[0], kinds[0] = 0, BRANCH
+        rows, kinds = _aligned(capacity, ROW), np.zeros(capacity, np.uint8)
+        kinds[0] = BRANCH
         self._adopt(rows, kinds)
 
     @property
@@ -50,31 +51,35 @@ class Store:
     def nbytes(self) -> int:
         return self.capacity * NODE_BYTES
 
+    def rows(self, numbers: Nodes | list[int], item: type[np.unsignedinteger]) -> NDArray[Any]:
+        """A copy of each node's row, cut into items along a new last axis."""
+        return self.table.rows["words"].take(numbers, axis=0).view(item)
+
     def quarters(self, branches: Nodes | list[int]) -> Nodes:
         """The nw, ne, sw and se of each branch, along a new last axis."""
-        return self.table.fields.take(branches, axis=0)[..., :4]
+        return self.rows(branches, np.uint32)[..., :4]
 
     def lines(self, leaves: Nodes | list[int]) -> NDArray[np.uint16]:
         """The 16 lines of cells of each leaf, along a new last axis."""
-        return self.table.fields.take(leaves, axis=0).view(np.uint16)
+        return self.rows(leaves, np.uint16)
 
-    def count(self, squares: Nodes, level: int) -> Words:
+    def count(self, squares: Nodes, level: int) -> NDArray[np.int64]:
         """The population of each of a list of nodes, of up to `COUNTED_LEVEL`."""
-        totals = np.empty(len(squares), np.uint64)
-        nodes.count_each(self.table.fields, self.table.words, squares, level, totals)
+        totals = np.empty(len(squares), np.int64)
+        nodes.count_each(self.table.rows, squares, level, totals)
         return totals
 
     def branches(self, quarters: NDArray[Any] | list[list[int]]) -> Nodes:
         """The branch for each row of four quarters."""
         keys = np.zeros((len(quarters), 8), np.uint32)
         keys[:, :4] = quarters
-        return self._intern(keys.view(np.uint64), BRANCH)
+        return self._intern(keys.view(ROW).ravel(), BRANCH)
 
     def leaves(self, lines: NDArray[np.uint16]) -> Nodes:
         """The leaf for each row of 16 lines."""
-        return self._intern(np.ascontiguousarray(lines).view(np.uint64), LEAF)
+        return self._intern(np.ascontiguousarray(lines).view(ROW).ravel(), LEAF)
 
-    def _intern(self, keys: Words, kind: int) -> Nodes:
+    def _intern(self, keys: Records, kind: int) -> Nodes:
         found, done = np.empty(len(keys), np.uint32), 0
         while done < len(keys):
             if not self.room:
@@ -103,45 +108,41 @@ class Store:
 
     def grow(self) -> Work:
         old, capacity = self.table, self._rung(self.capacity + 1, 4)
-        rows, kinds = old.words, np.zeros(capacity, np.uint8)
+        rows, kinds = old.rows, np.zeros(capacity, np.uint8)
         if capacity > len(rows):
             # Rows cost nothing until they are used, so they grow in longer strides.
             self._adopt(rows, old.kinds)  # the index goes first, to leave room for the copy
-            rows, old = _new_rows(self._rung(capacity, 16)), self.table
+            rows, old = _aligned(self._rung(capacity, 16), ROW), self.table
             for start in range(0, self.capacity, _CHUNK):
                 part = slice(start, min(start + _CHUNK, self.capacity))
-                rows[part] = old.words[part]
+                rows["words"][part] = old.rows["words"][part]
                 yield
         kinds[: self.capacity] = old.kinds
         self._adopt(rows, kinds)
 
     def collect(self, roots: Nodes, depth: int, results: bool) -> Work:
         """Free every node but those under `roots` and, if asked, under their results."""
-        kept, links = np.zeros_like(self.table.kinds), RESULT + results
+        kept = np.zeros_like(self.table.kinds)
         kept[0] = BRANCH
-        stack, height = np.concatenate([roots, np.empty(links * depth, np.uint32)]), len(roots)
-        while height := nodes.mark(self.table, kept, stack, height, links, _CHUNK):
+        stack, height = np.concatenate([roots, np.empty(5 * depth, np.uint32)]), len(roots)
+        while height := nodes.mark(self.table, kept, stack, height, results, _CHUNK):
             yield
-        self._adopt(self.table.words, kept)
+        self._adopt(self.table.rows, kept)
 
     def indexed(self) -> Work:
         """Complete the index, as must be done before any node is made."""
-        if not len(self.table.index):
-            index = np.zeros(SLOTS_PER_NODE * self.capacity + 2, np.uint32)
-            table = self.table._replace(index=index)
+        if not len(self.table.buckets):
+            table = self.table._replace(buckets=_aligned(self.capacity // _BUCKET_LOAD + 1, BUCKET))
             for start in range(0, self.capacity, _CHUNK):
                 nodes.enter(table, start, min(start + _CHUNK, self.capacity))
                 yield
-            nodes.enter(table._replace(kinds=np.array([LEAF], np.uint8)), 0, 1)  # the empty leaf
             self.table = table
 
-    def _adopt(self, rows: Words, kinds: NDArray[np.uint8]) -> None:
+    def _adopt(self, rows: Records, kinds: NDArray[np.uint8]) -> None:
         """Change to these arrays, with no index yet, in one assignment that Ctrl-C cannot split."""
-        room, mask = len(kinds) - np.count_nonzero(kinds), 2 ** (len(kinds) - 1).bit_length() - 1
-        counters, index = np.array([room, 0, mask], np.int64), np.zeros(0, np.uint32)
-        self.table: Table = Table(
-            rows.view(np.uint32), rows, kinds, index, counters, nodes.scratch()
-        )
+        counters = np.array([len(kinds) - np.count_nonzero(kinds), 0], np.int64)
+        lookups = np.empty(nodes.AHEAD, nodes.LOOKUP)
+        self.table: Table = Table(rows, kinds, np.empty(0, BUCKET), counters, lookups)
 
     def _rung(self, least: int, ratio: int) -> int:
         """A size from a ladder that ends at the budget, so that the last copy fits as well."""
@@ -156,7 +157,7 @@ def finish(work: Work) -> None:
         pass
 
 
-def _new_rows(count: int) -> Words:
-    """Unwritten rows, none of which straddles two cache lines."""
-    words = np.empty(4 * count + 3, np.uint64)
-    return words[-words.ctypes.data // 8 % 4 :][: 4 * count].reshape(count, 4)
+def _aligned(count: int, record: np.dtype[Any]) -> Records:
+    """Zeroed records, none of which straddles two cache lines. They cost nothing until used."""
+    memory = np.zeros((count + 1) * record.itemsize, np.uint8)
+    return memory[-memory.ctypes.data % record.itemsize :][: count * record.itemsize].view(record)

@@ -13,20 +13,18 @@ once and their waits overlap. The stack is then one frame for each level.
 from typing import NamedTuple
 
 import numpy as np
-from numba import int64, uint64
-from numpy.typing import NDArray
+from numba import uint64
 
 from lifelab.engines.hashlife.instructions import prefetch
 from lifelab.engines.hashlife.nodes import (
     BRANCH,
     LEAF,
     LEAF_LEVEL,
-    PACE,
-    RESULT,
     ROOM,
+    ROW,
     Nodes,
+    Records,
     Table,
-    Words,
     intern,
 )
 from lifelab.engines.hashlife.store import Store, Work
@@ -34,27 +32,22 @@ from lifelab.engines.jit import inline, kernel
 from lifelab.engines.simd import Routine, call
 
 BASE_LEVEL = LEAF_LEVEL + 1
+Four = tuple[int, int, int, int]
 
 # A frame: the size of its batch, how many parts that was split into, and how many have results.
-_SIZE, _PARTS, _READY = 0, 1, 2
-# Of a node's 16 grandchildren, numbered 4 * quarter + corner, the five squares between quarters.
-_BETWEEN = np.array(
-    [[1, 4, 3, 6], [2, 3, 8, 9], [3, 6, 9, 12], [6, 7, 12, 13], [9, 12, 11, 14]], np.uint64
-)
-# Of the nine squares, those five and then the quarters, the four that meet in each quarter.
-_AROUND = np.array([[5, 0, 1, 2], [0, 6, 2, 3], [1, 2, 7, 4], [2, 3, 4, 8]], np.uint64)
-
-_LARGEST_BATCH = 128
+_FRAME = np.dtype([("size", "i8"), ("parts", "i8"), ("ready", "i8")])
 _FRAME_BYTES = 40  # for each node of a batch: itself and its nine parts
+_LARGEST_BATCH = 512
 _WORK = 2**14  # nodes between two pauses
 
 
 class _Stack(NamedTuple):
-    frames: NDArray[np.int64]
+    """The first three are indexed by level; the others are scratch."""
+
+    frames: Records
     batches: Nodes
     parts: Nodes
-    keys: Nodes
-    key_words: Words  # the same memory as `keys`
+    keys: Records
     found: Nodes
 
 
@@ -63,16 +56,14 @@ class Successor:
 
     def __init__(self, node: int, level: int, exponent: int, memory: int) -> None:
         width = max(1, min(memory // (level * _FRAME_BYTES), _LARGEST_BATCH))
-        keys = np.empty((5 * width, 8), np.uint32)
         self._stack = _Stack(
-            np.zeros((level + 1, 3), np.int64),
+            np.zeros(level + 1, _FRAME),
             np.empty((level + 1, width), np.uint32),
             np.empty((level + 1, 9 * width), np.uint32),
-            keys,
-            keys.view(np.uint64),
-            np.empty(5 * width, np.uint32),
+            np.empty(5 * width, ROW),
+            np.empty(9 * width, np.uint32),
         )
-        self._stack.frames[level, _SIZE], self._stack.batches[level, 0] = 1, node
+        self._stack.frames["size"][level], self._stack.batches[level, 0] = 1, node
         self._top, self._exponent = level, exponent
 
     def run(self, store: Store, base_case: Routine, keep: Nodes, depth: int) -> Work:
@@ -89,110 +80,143 @@ class Successor:
 
     def _in_use(self, store: Store, lowest: int) -> list[Nodes]:
         frames, batches, parts = (array[lowest:] for array in self._stack[:3])
-        batch = batches[np.arange(batches.shape[1]) < frames[:, [_SIZE]]]
-        split = parts[np.arange(parts.shape[1]) < frames[:, [_PARTS]]]
-        return [batch, split, store.table.fields[split, RESULT]]
-
-
-@inline
-def _pace(level: int, exponent: int) -> int:
-    """A label, never 0, for how far a step takes the nodes of a level."""
-    return min(level - 2, exponent) + 1
-
-
-@inline
-def _gather(fields: Nodes, stack: _Stack, level: int, pace: int) -> int:
-    """Make the next parts that lack a result the batch of the level below, and give its size."""
-    frame, parts, batch = stack.frames[level], stack.parts[level], stack.batches[level - 1]
-    ready, end, size = uint64(frame[_READY]), uint64(frame[_PARTS]), uint64(0)
-    while ready < end and size < uint64(len(batch)):
-        node = parts[ready]
-        ready += uint64(1)
-        if (fields[node, PACE] != pace) & (node != 0):
-            fields[node, PACE] = pace  # so that a second copy of it is passed over
-            batch[size] = node
-            size += uint64(1)
-            for quarter in range(4):
-                prefetch(fields, fields[node, quarter])
-    for i in range(size):
-        fields[batch[i], PACE] = 0  # this step may yet be dropped
-    frame[_READY] = ready
-    return int64(size)  # type: ignore[no-any-return]
-
-
-@inline
-def _split(fields: Nodes, batch: Nodes, size: int, keys: Nodes, parts: Nodes) -> None:
-    """Keys for the five squares between each node's quarters. The quarters are its other parts."""
-    for i in range(size):
-        node = batch[i]
-        for square in range(5):
-            for corner in range(4):
-                source = _BETWEEN[square, corner]
-                quarter = fields[node, source >> uint64(2)]
-                keys[uint64(5 * i + square), corner] = fields[quarter, source & uint64(3)]
-        for corner in range(4):
-            parts[uint64(5 * size + 4 * i + corner)] = fields[node, corner]
-
-
-@inline
-def _regroup(fields: Nodes, parts: Nodes, size: int, keys: Nodes) -> None:
-    """Keys for the four squares made of the results of each node's nine parts."""
-    for i in range(size):
-        for square in range(4):
-            for corner in range(4):
-                source = int64(_AROUND[square, corner])
-                place = 5 * i + source if source < 5 else 5 * size + 4 * i + source - 5
-                keys[uint64(4 * i + square), corner] = fields[parts[uint64(place)], RESULT]
+        batch = batches[np.arange(batches.shape[1]) < frames["size"][:, np.newaxis]]
+        split = parts[np.arange(parts.shape[1]) < frames["parts"][:, np.newaxis]]
+        return [batch, split, store.table.rows["result"][split]]
 
 
 @kernel
 def _run(table: Table, stack: _Stack, base_case: int, exponent: int, level: int) -> int:
     """Go on from the frame of a level until work or room runs out, and give the level reached."""
-    fields, (frames, batches, all_parts, keys, key_words, found) = table.fields, stack
-    leaf, branch = int64(LEAF), int64(BRANCH)  # literals would each compile their own `intern`
-    rows, key_rows, work = fields.ctypes.data, keys.ctypes.data, _WORK
+    rows, (frames, batches, all_parts, keys, found) = table.rows, stack
+    work = _WORK
     while level < len(frames) and work > 0 and table.counters[ROOM] >= len(keys):
         frame, batch, parts = frames[level], batches[level], all_parts[level]
-        size = frame[_SIZE]
-        if frame[_READY] < frame[_PARTS]:
-            wanted = _gather(fields, stack, level, _pace(level - 1, exponent))
-            if wanted:
-                level, work = level - 1, work - wanted
-                frames[level, _SIZE], frames[level, _PARTS], frames[level, _READY] = wanted, 0, 0
-        elif level > BASE_LEVEL and not frame[_PARTS]:
-            _split(fields, batch, size, keys, parts)
-            intern(table, key_words, 5 * size, branch, parts)
-            frame[_PARTS], frame[_READY] = 9 * size, 0
-        elif frame[_PARTS] == 9 * size and level - 2 <= exponent:
-            _regroup(fields, parts, size, keys)
-            intern(table, key_words, 4 * size, branch, parts)
-            frame[_PARTS], frame[_READY] = 4 * size, 0
-        else:
-            if level == BASE_LEVEL:
-                for i in range(size):
-                    key_words[i, 0], key_words[i, 1] = (
-                        table.words[batch[i], 0],
-                        table.words[batch[i], 1],
-                    )
-                call(base_case, rows, key_rows, size, 1 << min(exponent, BASE_LEVEL - 2))
-            elif frame[_PARTS] == 4 * size:
-                for i in range(4 * size):
-                    keys[i >> 2, i & 3] = fields[parts[i], RESULT]
-            else:
-                _regroup(fields, parts, size, keys)
-                if level - 1 == BASE_LEVEL:
-                    call(base_case, rows, key_rows, 4 * size, 0)
-                else:
-                    for i in range(4 * size):
-                        for corner in range(4):
-                            keys[i, corner] = fields[keys[i, corner], 3 - corner]
-                intern(
-                    table, key_words, 4 * size, leaf if level - 1 == BASE_LEVEL else branch, found
-                )
-                for i in range(4 * size):
-                    keys[i >> 2, i & 3] = found[i]
-            intern(table, key_words, size, leaf if level == BASE_LEVEL else branch, found)
+        size, pace = frame.size, _pace(level, exponent)
+        if frame.ready < frame.parts:
+            below = frames[level - 1]
+            below.size = _gather(rows, frame, parts, batches[level - 1], _pace(level - 1, exponent))
+            if below.size:
+                below.parts = below.ready = 0
+                level, work = level - 1, work - below.size
+            continue
+        if level == BASE_LEVEL:
             for i in range(size):
-                fields[batch[i], RESULT], fields[batch[i], PACE] = found[i], _pace(level, exponent)
-            level += 1
+                _key(keys, i, _quarters(rows, batch[i]))
+            call(base_case, rows.ctypes.data, keys.ctypes.data, size, 1 << pace - 1)
+        elif not frame.parts:
+            _split(rows, batch, size, keys, parts)
+            intern(table, keys, 5 * size, _kind(level - 1), parts)
+            frame.parts, frame.ready = 9 * size, 0
+            continue
+        else:
+            for i in range(frame.parts):
+                found[i] = rows[parts[i]].result
+            if frame.parts == 9 * size:
+                _regroup(found, size, keys)
+                if exponent >= level - 2:
+                    intern(table, keys, 4 * size, _kind(level - 1), parts)
+                    frame.parts, frame.ready = 4 * size, 0
+                    continue
+                _middles(rows, keys, 4 * size, level - 1, base_case)
+                intern(table, keys, 4 * size, _kind(level - 2), found)
+            for i in range(size):
+                _key(keys, i, _four(found, 4 * i))
+        intern(table, keys, size, _kind(level - 1), found)
+        for i in range(size):
+            rows[batch[i]].result, rows[batch[i]].pace = found[i], pace
+        level += 1
     return level
+
+
+@inline
+def _kind(level: int) -> int:
+    return LEAF if level == LEAF_LEVEL else BRANCH
+
+
+@inline
+def _pace(level: int, exponent: int) -> int:
+    """A step takes a level's nodes 2^(pace - 1) generations. Pace 0 is for no result at all."""
+    return min(level - 2, exponent) + 1
+
+
+@inline
+def _gather(rows: Records, frame: Records, parts: Nodes, batch: Nodes, pace: int) -> int:
+    """Fill a batch with the next parts that lack a result, and give its size."""
+    ready, end, size = frame.ready, frame.parts, 0
+    while ready < end and size < len(batch) - len(batch) // 4:
+        lacking = size
+        while ready < end and lacking < len(batch):
+            node = batch[uint64(lacking)] = parts[uint64(ready)]
+            lacking += (rows[node].pace != pace) & (node != 0)
+            ready += 1
+        for i in range(size, lacking):
+            node = batch[uint64(size)] = batch[uint64(i)]
+            size += rows[node].pace != pace
+            rows[node].pace = pace  # so that a second copy of it is passed over
+            for quarter in range(4):
+                prefetch(rows, rows[node].quarters[quarter])
+    for i in range(size):
+        rows[batch[i]].pace = 0  # this step may yet be dropped
+    frame.ready = ready
+    return size
+
+
+@inline
+def _split(rows: Records, batch: Nodes, size: int, keys: Records, parts: Nodes) -> None:
+    """Keys for the five squares between each node's quarters, which are its other four parts."""
+    for i in range(size):
+        nw, ne, sw, se = _quarters(rows, batch[i])
+        # The 4 by 4 grandchildren, by row (a to d) and column.
+        _, a1, b0, b1 = _quarters(rows, nw)
+        a2, _, b2, b3 = _quarters(rows, ne)
+        c0, c1, _, d1 = _quarters(rows, sw)
+        c2, c3, d2, _ = _quarters(rows, se)
+        _key(keys, 5 * i, (a1, a2, b1, b2))
+        _key(keys, 5 * i + 1, (b0, b1, c0, c1))
+        _key(keys, 5 * i + 2, (b1, b2, c1, c2))
+        _key(keys, 5 * i + 3, (b2, b3, c2, c3))
+        _key(keys, 5 * i + 4, (c1, c2, d1, d2))
+        for corner in range(4):
+            parts[uint64(5 * size + 4 * i + corner)] = rows[batch[i]].quarters[corner]
+
+
+@inline
+def _regroup(results: Nodes, size: int, keys: Records) -> None:
+    """Keys for the four squares made of the results of each node's nine parts."""
+    for i in range(size):
+        north, west, middle, east = _four(results, 5 * i)
+        south = results[uint64(5 * i + 4)]
+        nw, ne, sw, se = _four(results, 5 * size + 4 * i)
+        _key(keys, 4 * i, (nw, north, west, middle))
+        _key(keys, 4 * i + 1, (north, ne, middle, east))
+        _key(keys, 4 * i + 2, (west, middle, sw, south))
+        _key(keys, 4 * i + 3, (middle, east, south, se))
+
+
+@inline
+def _middles(rows: Records, keys: Records, count: int, level: int, base_case: int) -> None:
+    """Replace keys of a level by the keys of their middle halves."""
+    if level == BASE_LEVEL:
+        call(base_case, rows.ctypes.data, keys.ctypes.data, count, 0)
+    else:
+        for i in range(count):
+            for corner in range(4):
+                keys[i].quarters[corner] = rows[keys[i].quarters[corner]].quarters[3 - corner]
+
+
+@inline
+def _quarters(rows: Records, node: int) -> Four:
+    return _four(rows[node].quarters, 0)
+
+
+@inline
+def _four(nodes: Nodes, first: int) -> Four:
+    a, b, c, d = uint64(first), uint64(first + 1), uint64(first + 2), uint64(first + 3)
+    return nodes[a], nodes[b], nodes[c], nodes[d]
+
+
+@inline
+def _key(keys: Records, place: int, four: Four) -> None:
+    quarters = keys[uint64(place)].quarters
+    quarters[0], quarters[1], quarters[2], quarters[3] = four

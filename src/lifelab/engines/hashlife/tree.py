@@ -92,7 +92,8 @@ class Tree:
             yield grid, part
             if level > lowest:
                 # Two quarters side by side are one word, which halves the copying.
-                pairs = [self.store.table.words[grid[part], half] for half in range(2)]
+                words = self.store.table.rows["words"]
+                pairs = [words[grid[part], half] for half in range(2)]
                 grid = np.concatenate(pairs, axis=1).view(np.uint32).reshape(2 * cover.height, -1)
                 x, y = 2 * cover.x, 2 * cover.y
 
