@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from lifelab.analysis import identify as identify
     from lifelab.core.box import Box as Box
     from lifelab.core.errors import LifeError as LifeError
     from lifelab.core.orientation import Orientation as Orientation
@@ -25,6 +26,7 @@ _HOMES = {
     "Surface": "core.surface",
     "Universe": "universe",
     "load": "loading",
+    "identify": "analysis",
 }
 __all__ = list(_HOMES)
 

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifelab.analysis.patch import Cells, Patch
+from lifelab.core.box import Box
 
 Indices = NDArray[np.int64]
 
@@ -83,6 +84,24 @@ class Clusters:
 
 def in_reading_order(cells: Cells) -> Cells:
     return cells[np.lexsort(cells.T)]
+
+
+def difference(some: Cells, others: Cells) -> Cells:
+    """The cells that are in just one of two sets, in reading order."""
+    cells = in_reading_order(np.concatenate([some, others]))
+    twins = np.zeros(len(cells) + 1, np.bool_)
+    twins[1:-1] = (cells[1:, 0] == cells[:-1, 0]) & (cells[1:, 1] == cells[:-1, 1])
+    return cells[~(twins[1:] | twins[:-1])]
+
+
+def inside(cells: Cells, box: Box) -> Cells:
+    """Those in a box, of some cells in reading order."""
+    rows = cells[slice(*cells[:, 1].searchsorted([box.y, box.bottom]))]
+    return rows[(rows[:, 0] >= box.x) & (rows[:, 0] < box.right)]
+
+
+def box_of(cells: Cells) -> Box:
+    return Box.between(*cells.min(axis=0).tolist(), *(cells.max(axis=0) + 1).tolist())
 
 
 def _squeezed(axis: Indices, reach: int) -> Indices:

@@ -56,19 +56,20 @@ def encounters(fleets: list[Fleet], start: float, end: float) -> Encounters:
     return Encounters(*np.concatenate(found, axis=1))
 
 
-def paths_are_apart(one: Fleet, other: Fleet) -> NDArray[np.bool_]:
-    """For each pair [i, j], whether no future place of the one is near any of the other's.
+def stays_clear(streams: Fleet, others: Fleet) -> bool:
+    """Whether `others` are never near any place that the boxes of `streams` have yet reached.
 
-    That holds if a line parts them which neither is approaching.
+    That holds for a pair if a line parts them, and the other gains on both ends of the stream.
     """
-    (ux, uy), (vx, vy) = one.velocity, other.velocity
-    apart = np.zeros((len(one.numbers), len(other.numbers)), np.bool_)
-    for x, y in [(1, 0), (0, 1), (-uy, ux), (-vy, vx)]:
+    (ux, uy), (vx, vy) = streams.velocity, others.velocity
+    clear = np.zeros((len(streams.numbers), len(others.numbers)), np.bool_)
+    for x, y in [(1, 0), (0, 1), (ux, uy), (-uy, ux), (-vy, vx)]:
         for nx, ny in [(x, y), (-x, -y)]:
-            if nx * ux + ny * uy <= 0 <= nx * vx + ny * vy:
+            if max(0, nx * ux + ny * uy) <= nx * vx + ny * vy:
                 normal = np.array([float(nx), float(ny)])
-                apart |= _shadow(one, normal, MARGIN)[1][:, None] < _shadow(other, normal, 0)[0]
-    return apart
+                ends = _shadow(streams, normal, MARGIN)[1]
+                clear |= ends[:, None] < _shadow(others, normal, 0)[0]
+    return bool(clear.all())
 
 
 def _shadow(fleet: Fleet, normal: Floats, margin: float) -> tuple[Floats, Floats]:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, lru_cache
+from math import gcd
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from lifelab.core.orientation import Orientation
 from lifelab.core.rule import Rule
 
 MAX_PERIOD = 4096  # searched for unless the caller says otherwise
-MAX_FILM = 2**28  # the most cells, live or dead, in all the phases of one cycle
+MAX_FILM = 2**29  # the most cells, live or dead, in all the phases of one cycle
 
 Velocity = tuple[Fraction, Fraction]
 
@@ -77,10 +78,11 @@ class Cycle:
 def cycle_of(shape: Patch, rule: Rule, max_period: int = MAX_PERIOD) -> Cycle | None:
     """The cycle that starts with a shape; None if it does not come back in `max_period`.
 
-    To fail fast, the search also ends if the box swells far, and by more the longer the search.
+    To fail fast, the search also ends if the box swells far or the phases fill too much room. The
+    longer the search, the more of both it allows.
     """
     swell = 24 + max_period // 16
-    phases, room = [shape], MAX_FILM
+    phases, room = [shape], min(max_period << 15, MAX_FILM)
     while len(phases) <= max_period and room > 0:
         patch = phases[-1].stepped(rule)
         if patch[2:] == shape[2:]:
@@ -94,6 +96,31 @@ def cycle_of(shape: Patch, rule: Rule, max_period: int = MAX_PERIOD) -> Cycle | 
         phases.append(patch)
         room -= patch.bits.bit_length()
     return None
+
+
+def known_cycle(shape: Patch, rule: Rule) -> Cycle:
+    """The cycle of a shape that is already known to come back."""
+    phases = [shape]
+    while (patch := phases[-1].stepped(rule)).shape != shape:
+        phases.append(patch)
+    return Cycle(rule, tuple(phases), (patch.x, patch.y))
+
+
+def direction(displacement: tuple[int, int]) -> str:
+    """A point of the compass, with north up; empty for something that stays."""
+    dx, dy = displacement
+    return "N" * (dy < 0) + "S" * (dy > 0) + "W" * (dx < 0) + "E" * (dx > 0)
+
+
+def speed(period: int, displacement: tuple[int, int]) -> str:
+    """As a share of c, which is one cell a generation: `c/4 diagonal`, `(2,1)c/6 oblique`."""
+    less, more = sorted(map(abs, displacement))
+    common = gcd(less, more, period)
+    if 0 < less < more:
+        return f"({more // common},{less // common})c/{period // common} oblique"
+    cells = "" if more == common else more // common
+    generations = "" if period == common else f"/{period // common}"
+    return f"{cells}c{generations} {'diagonal' if less else 'orthogonal'}"
 
 
 def _reflections_first(orientation: Orientation) -> tuple[bool, int]:

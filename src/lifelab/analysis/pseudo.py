@@ -10,7 +10,7 @@ from functools import cache, lru_cache
 from itertools import combinations
 
 from lifelab.analysis.patch import Patch, box_round, halo, stride_for, successor
-from lifelab.analysis.period import Cycle, cycle_of
+from lifelab.analysis.period import Cycle, known_cycle
 from lifelab.core.rule import Rule
 
 MAX_ISLANDS = 16
@@ -31,9 +31,7 @@ def pieces(cycle: Cycle) -> tuple[Piece, ...]:
         return ((cycle, 0, 0),)
     found: list[Piece] = []
     for patch in map(film.first_frame, parts):
-        # A part repeats within the whole's period, but may swell further than a short search allows.
-        own = cycle_of(patch.shape, cycle.rule, cycle.period + 16 * max(film.box[2:]))
-        assert own is not None
+        own = known_cycle(patch.shape, cycle.rule)
         found += [(piece, patch.x + x, patch.y + y) for piece, x, y in pieces(own)]
     return tuple(found)
 

@@ -1,0 +1,122 @@
+"""When each escaping ship appeared.
+
+A ship is followed backwards, to the last generation at which it was incomplete. Most of the way
+needs no looking at: nothing travels faster than a cell a generation, so a ship is safe for n
+generations if all within n cells of its path is just as the final ash says.
+"""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from lifelab.analysis.ash import Ash, Flock
+from lifelab.analysis.clusters import difference, in_reading_order, inside
+from lifelab.analysis.objects import Object, members
+from lifelab.analysis.patch import Cells, Patch, halo, stride_for, successor
+from lifelab.analysis.replay import Replay
+from lifelab.core.box import Box
+from lifelab.core.pattern import Pattern
+
+_STRETCH = 32  # generations that are stepped through one by one
+
+
+@dataclass(frozen=True)
+class Escape:
+    """A ship that nothing will ever meet, as it is at `detached_at`.
+
+    All its cells are there from generation `complete_at` on, and from `detached_at` on no other
+    live cell touches them.
+    """
+
+    ship: Object
+    complete_at: int
+    detached_at: int
+
+
+def escapes(replay: Replay, ash: Ash, ships: list[Flock], end: int) -> list[Escape]:
+    """The ships of some flocks, which are free from age `end` on, in order of appearance."""
+    trails = [
+        _Trail(Flock(cycle, place[None]), ash.generation)
+        for cycle, places in ships
+        for place in places
+    ]
+    if trails and end:
+        tracer = _Tracer(replay, ash, end)
+        ages = [*(age for age in replay.ages if age < end), end]
+        for start, stop in reversed(list(pairwise(ages))):
+            tracer.follow(trails, replay.at(start), start, stop)
+    found = [
+        Escape(
+            members(trail.flock, trail.detached_at - ash.generation, replay.origin)[0],
+            replay.start + trail.complete_at,
+            replay.start + trail.detached_at,
+        )
+        for trail in trails
+    ]
+    return sorted(found, key=lambda e: (e.complete_at, e.ship.direction, e.ship.pattern.frame))
+
+
+@dataclass
+class _Trail:
+    """One ship. Each of its two ages stays 0 until a generation is found that raises it."""
+
+    flock: Flock
+    generation: int
+    complete_at: int = 0
+    detached_at: int = 0
+
+    def __post_init__(self) -> None:
+        self._cycle, self._place = self.flock.cycle, self.flock.places[0].tolist()
+
+    def at(self, age: int) -> Patch:
+        return self._cycle.at(age - self.generation).moved(*self._place)
+
+    def light_cone(self, start: int, stop: int) -> Box:
+        """All the cells at `start` that can have a bearing on the ship before `stop`."""
+        (dx, dy), period = self._cycle.displacement, self._cycle.period
+        box = self._cycle.envelope.box.moved(*self._place)
+        ages = start - self.generation, stop - self.generation
+        first, last = (box.moved(t * dx // period, t * dy // period) for t in ages)
+        return first.grown(1).union(last.grown(stop - start + 1))
+
+
+class _Tracer:
+    def __init__(self, replay: Replay, ash: Ash, end: int) -> None:
+        self._replay, self._ash, self._encounters = replay, ash, ash.encounters(0, end)
+
+    def follow(self, trails: list[_Trail], pattern: Pattern, start: int, stop: int) -> None:
+        """Look through the ages from `start`, when the cells were `pattern`, up to `stop`."""
+        if not (trails := [trail for trail in trails if not trail.complete_at]):
+            return
+        cells = self._replay.cells(pattern)
+        doubts = self._doubts(cells, start, stop)
+        trails = [trail for trail in trails if len(inside(doubts, trail.light_cone(start, stop)))]
+        if stop - start <= _STRETCH:
+            for trail in trails:
+                self._step_through(trail, cells, start, stop)
+        elif trails:
+            middle = start + _STRETCH * max(1, (stop - start) // (2 * _STRETCH))
+            self.follow(trails, self._replay.evolved(pattern, middle - start), middle, stop)
+            self.follow(trails, pattern, start, middle)
+
+    def _doubts(self, cells: Cells, start: int, stop: int) -> Cells:
+        """The cells from which a departure from the ash could spread."""
+        a, _, first, last = self._encounters
+        meeting = np.unique(a[(first < stop) & (start <= last)]).tolist()
+        parts = [self._ash.patch(number, start).cells() for number in meeting]
+        return in_reading_order(np.concatenate([difference(cells, self._ash.cells(start)), *parts]))
+
+    def _step_through(self, trail: _Trail, cells: Cells, start: int, stop: int) -> None:
+        cone = trail.light_cone(start, stop)
+        box, rule = cone.grown(1), self._replay.rule
+        stride = stride_for(box.width)
+        window = sum(((1 << cone.width) - 1) << y * stride + 1 for y in range(1, box.height - 1))
+        live = Patch.from_cells(inside(cells, cone)).within(box)
+        for age in range(start, stop):
+            ship = trail.at(age).within(box)
+            if live & halo(ship, stride) != ship:
+                trail.detached_at = max(trail.detached_at, age + 1)
+                if live & ship != ship:
+                    trail.complete_at = age + 1
+            live = successor(live, stride, rule) & window
