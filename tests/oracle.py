@@ -2,6 +2,8 @@
 
 import json
 from collections import Counter
+from functools import cache
+from itertools import product
 from pathlib import Path
 
 from lifelab import Pattern
@@ -21,17 +23,25 @@ def step(live, rule=LIFE):
 
 
 def run(live, generations, rule=LIFE, surface=None):
-    if surface:
-        ring = surface.box.grown(1)
-        points = [(x, y) for x in range(-1, ring.right) for y in range(-1, ring.bottom)]
-        shown = {point: surface.cell_at(*point) for point in points}
     for _ in range(generations):
         if surface:
-            live = step({point for point, cell in shown.items() if cell in live}, rule)
-            live = {point for point in live if shown.get(point) == point}
+            seen = live | {point for point, cell in beyond(surface).items() if cell in live}
+            live = {
+                (x, y)
+                for x, y in step(seen, rule)
+                if 0 <= x < surface.width and 0 <= y < surface.height
+            }
         else:
             live = step(live, rule)
     return live
+
+
+@cache
+def beyond(surface):
+    """The cell that shows at each point just past the edges."""
+    xs, ys = range(-1, surface.width + 1), range(-1, surface.height + 1)
+    ring = [*product(xs, (ys[0], ys[-1])), *product((xs[0], xs[-1]), ys)]
+    return {point: surface.cell_at(*point) for point in ring}
 
 
 def live_cells(pattern):

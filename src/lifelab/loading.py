@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from lifelab import catalogue, formats
 from lifelab.core.box import Box
+from lifelab.core.errors import LifeError
 from lifelab.core.memory import budget
 from lifelab.core.names import choose
 from lifelab.core.pattern import Pattern
@@ -16,9 +17,13 @@ from lifelab.universe import Universe
 
 Source = str | bytes | os.PathLike[str] | Pattern
 
-# Several lines; an apgcode; a row of a picture; or one line with RLE's punctuation.
 _TEXT = re.compile(
-    r"(?s).*[\n\r].*|\s*(x[spq][0-9]+_\w+|[.O*]*[O*][.O*]*|x *=.*|[^/\\]*[!$][^/\\]*)?\s*"
+    r"""[\n\r] | ^\s*$                  # several lines, or none
+      | ^\s*x[spq][0-9]+_\w+\s*$        # an apgcode
+      | ^\.*[O*][.O*]*$                 # one row of a picture
+      | ^\s*x\ *= | ^[\w\s$]*! | ^\w*\$[\w$]*$  # RLE, with its header or without
+    """,
+    re.VERBOSE,
 )
 _PATH = re.compile(r"[/\\]|\.[A-Za-z]\w*$")
 
@@ -55,10 +60,12 @@ def document(source: Source, memory: int | None = None) -> Document:
         return Document(source, positioned=True)
     if isinstance(source, bytes):
         return formats.parse(source, memory)
+    if not isinstance(source, str | os.PathLike):
+        raise LifeError(f"a source is a path, a name or a pattern, not {type(source).__name__}")
     # Unlike Path.exists, this is False for text that could not be a path at all.
     if not isinstance(source, str) or (os.path.exists(source) and not os.path.isdir(source)):  # noqa: PTH110, PTH112
         return formats.read(source, memory)
-    if _TEXT.fullmatch(source):
+    if _TEXT.search(source):
         return formats.parse(source, memory)
     if _PATH.search(source):
         return formats.read(source, memory)

@@ -194,7 +194,8 @@ def _unslice(chunk: Words, first: int, counts: NDArray[np.uint32], left: int, to
     for y in range(max(0, -top), min(64, len(counts) - top)):
         row = counts[top + y, left + start : left + stop]
         for plane in range(first, len(chunk), 2):
-            if word := chunk[plane, y] >> np.uint64(start):
+            word = chunk[plane, y] >> np.uint64(start)
+            if word:
                 weight = np.uint64((plane - first) // 2)
                 for x in range(len(row)):
                     row[x] |= (word >> np.uint64(x) & np.uint64(1)) << weight
