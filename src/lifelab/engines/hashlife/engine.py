@@ -87,10 +87,10 @@ class HashLifeEngine:
         twin._tree = writing.copy(self._tree, twin._tree.store)
         return twin
 
-    def advance(self, generations: int) -> int:
+    def advance(self, generations: int, seconds: float = SLICE) -> int:
         if not self._tree.quadrants.any():
             return generations
-        deadline, tree, passed = perf_counter() + SLICE, self._tree, 0
+        deadline, tree, passed = perf_counter() + seconds, self._tree, 0
         # An interrupt ends a generator, so the step is put back only once it has paused.
         step, self._step = self._step, None
         while passed < generations:
