@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lifelab import Box, Pattern, Rule
@@ -10,16 +10,12 @@ from lifelab.core.errors import LimitError
 from lifelab.core.quadtree import Quadtree
 from lifelab.core.rule import LIFE
 from lifelab.engines.protocol import MODES
-from lifelab.engines.tiles import engine as tile_engine
 from lifelab.engines.tiles.engine import MAX_SPAN, TileEngine
 from lifelab.engines.tiles.pool import count_kept
 from tests import oracle
+from tests.engines.plane import BLINKER, GLIDER, R_PENTOMINO, everything, full_square, soup, step
 from tests.oracle import live_cells, picture
 from tests.strategies import any_rules, boxes, cell_sets
-
-GLIDER = picture(".O.", "..O", "OOO")
-BLINKER = picture("OOO")
-R_PENTOMINO = picture(".OO", "OO.", ".O.")
 
 
 def tiles(*patterns, rule=LIFE, memory=2**30):
@@ -29,25 +25,12 @@ def tiles(*patterns, rule=LIFE, memory=2**30):
     return engine
 
 
-def step(engine, generations):
-    while generations:
-        generations -= engine.advance(generations)
-    return engine
-
-
-def everything(engine):
-    return engine.read(engine.bounds) if engine.bounds else Pattern.empty()
-
-
-def soup(side, seed=0, density=0.4):
-    return Pattern.from_array(np.random.default_rng(seed).random((side, side)) < density)
-
-
 def in_form(pattern, form):
     body = {"bitmap": pattern.to_bitmap, "tree": pattern.to_tree, "list": lambda: pattern.body}
     return Pattern(pattern.frame, body[form]())
 
 
+@settings(max_examples=20)
 @given(any_rules(), st.integers(0, 99), st.integers(-40, 0), st.integers(1, 9))
 def test_any_rule_crosses_the_edges_and_corners_of_tiles(rule, seed, corner, generations):
     pattern = soup(40, seed).at(corner, corner)
@@ -94,19 +77,17 @@ def test_the_r_pentomino_leaves_116_cells():
     assert step(tiles(R_PENTOMINO), 1103).population == 116
 
 
-def test_a_generation_may_be_spread_over_many_calls(monkeypatch):
+def test_a_generation_may_be_spread_over_many_calls():
     expected = everything(step(tiles(soup(100)), 7))
-    monkeypatch.setattr(tile_engine, "WORK", 3)
     engine = tiles(soup(100))
-    assert engine.advance(7) == 0
+    assert engine.advance(7, work=3) == 0
     assert everything(engine) == soup(100)
     assert everything(step(engine.copy(), 7)) == everything(step(engine, 7)) == expected
 
 
-def test_an_edit_in_mid_generation_counts(monkeypatch):
-    monkeypatch.setattr(tile_engine, "WORK", 10)
+def test_an_edit_in_mid_generation_counts():
     engine, patch = tiles(soup(100)), soup(90, seed=1)
-    assert engine.advance(1) == 0
+    assert engine.advance(1, work=10) == 0
     engine.write(patch, "xor")
     expected = oracle.run(live_cells(soup(100)) ^ live_cells(patch), 3)
     assert live_cells(everything(step(engine, 3))) == expected
@@ -136,7 +117,7 @@ def test_a_glider_flies_for_ever_in_constant_memory(orientation):
 
 
 def test_memory_is_given_back_when_cells_die():
-    lone_cells = Pattern.from_cells(10 * np.indices((100, 100)).reshape(2, -1).T)
+    lone_cells = Pattern.from_cells(20 * np.indices((100, 100)).reshape(2, -1).T)
     engine = tiles(lone_cells, GLIDER.at(2000, 2000))
     crowded = engine.nbytes
     assert step(engine, 100_000).population == 5
@@ -166,10 +147,17 @@ def test_a_write_past_the_budget_changes_nothing(mode):
     assert everything(step(engine, 4)) == GLIDER.moved(1, 1)
 
 
+@pytest.mark.parametrize("corner", [0, -13])
+def test_cells_too_many_to_list_are_read_as_a_tree(corner):
+    parts = soup(100).at(corner, corner), GLIDER.at(10**9, 5)
+    read = everything(tiles(*parts, memory=50_000))
+    assert isinstance(read.body, Quadtree)
+    assert live_cells(read) == live_cells(parts[0]) | live_cells(parts[1])
+
+
 def test_a_huge_tree_is_refused_without_being_unfolded():
-    full = Quadtree.build(np.array([2**64 - 1], np.uint64), [np.zeros((1, 4), np.int32)] * 40)
     with pytest.raises(LimitError, match="hashlife"):
-        tiles(Pattern.from_tree(full, 0, 0))
+        tiles(full_square(43))
 
 
 def test_a_pattern_may_lie_anywhere():

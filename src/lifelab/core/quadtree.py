@@ -66,7 +66,7 @@ class Quadtree:
         leaves = np.zeros(len(places), np.uint64)
         bits = (8 * (cells[:, 1] & 7) + (cells[:, 0] & 7)).astype(np.uint64)
         np.bitwise_or.at(leaves, owner, np.uint64(1) << bits)
-        return cls._from_leaves(places, leaves, level)
+        return cls.from_leaves(places, leaves, level)
 
     @classmethod
     def from_bitmap(cls, bitmap: Bitmap, level: int) -> "Quadtree":
@@ -74,10 +74,10 @@ class Quadtree:
         blocks = rows.reshape(len(rows) // 8, 8, rows.shape[1]).transpose(0, 2, 1)
         leaves = np.ascontiguousarray(blocks).view("<u8")[..., 0]
         y, x = np.nonzero(leaves)
-        return cls._from_leaves(np.stack([x, y], axis=1), leaves[y, x], level)
+        return cls.from_leaves(np.stack([x, y], axis=1), leaves[y, x], level)
 
     @classmethod
-    def _from_leaves(cls, places: NDArray[np.int64], leaves: Leaves, level: int) -> "Quadtree":
+    def from_leaves(cls, places: NDArray[np.int64], leaves: Leaves, level: int) -> "Quadtree":
         if not len(places):
             return cls.empty(level)
         branches = []

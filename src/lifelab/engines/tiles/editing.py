@@ -20,6 +20,7 @@ from lifelab.engines.tiles.pool import (
     rim,
     stored,
     wake,
+    wake_round,
 )
 
 CLAIM, OR, XOR = range(3)
@@ -104,8 +105,5 @@ def _paint_row(pool: Pool, number: int, phase: int, y: int, cells: int, action: 
     old = tile.cells[phase, stored(y)]
     tile.cells[phase, stored(y)] = old | cells if action == OR else old ^ cells
     # Both phases are due: neither follows from the other any longer.
-    for each in range(2):
-        pool.queued[each] = wake(pool, number, each, pool.queued[each], True)
-    for link in range(3):
-        linked = tile.links[phase, link]
-        pool.queued[other] = wake(pool, linked, other, pool.queued[other], needed[link])
+    wake(pool, number, phase)
+    pool.queued[other] = wake_round(pool, number, phase, pool.queued[other], True, needed)

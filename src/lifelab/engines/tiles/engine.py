@@ -25,7 +25,7 @@ _READABLE = Box(0, 0, 0, 0).grown(2 * MAX_SPAN)
 _WIDEST_ZOOM = SPAN_LEVEL + 2  # a pixel as wide as all that
 
 WORK = 1 << 20  # tiles computed in one call of `advance`
-_SMALLEST_POOL = 32
+_HEADROOM = 128  # tiles, so that a small pool is not moved too often
 _MOST_MEMORY = 2**31 * TILE_BYTES  # tiles have 32-bit numbers
 
 
@@ -43,7 +43,8 @@ class TileEngine:
         self._phase = 0
         self._origin = 0, 0  # of the even phase
         self._surveyed: tuple[int, Box | None] | None = 0, None
-        self._unswept = 0  # tiles computed since the empty ones were last counted
+        self.computed = 0  # tiles, in all the generations so far
+        self._swept = 0  # that number, when the empty tiles were last counted
 
     @property
     def population(self) -> int:
@@ -62,22 +63,23 @@ class TileEngine:
         """How many tiles the next generation has to compute."""
         return int(self._pool.queued[1 - self._phase])
 
-    def advance(self, generations: int) -> int:
+    def advance(self, generations: int, work: int = WORK) -> int:
+        """Step until so many generations have passed or `work` tiles have been computed."""
         even, odd = stepping.routines(self._rule)
         self._surveyed = None
+        stop = self.computed + work
         while True:
-            passed, done = stepping.run(
-                self._pool, even.address, odd.address, self._phase, min(generations, WORK), WORK
-            )
-            self._unswept += done
+            limits = min(generations, work), stop - self.computed
+            passed, done = stepping.run(self._pool, even.address, odd.address, self._phase, *limits)
+            self.computed += done
             asleep = not (self._pool.queued[0] or self._pool.queued[1])
             if asleep:
                 passed = generations
-            if passed or done == WORK or not generations:
+            if passed or self.computed == stop or not generations:
                 break
             self._make_room()  # only now, so that a refusal loses no generation
         self._phase ^= passed & 1
-        if self._unswept > (0 if asleep else 16 * len(self._pool.tiles)):
+        if self.computed > self._swept + (0 if asleep else 16 * len(self._pool.tiles)):
             self._shrink()
         return passed
 
@@ -185,11 +187,11 @@ class TileEngine:
         least = max(least, kept + kept // 16 + 2 * SPARE)  # any less, and we would do little else
         what = f"a pool of over {brief(least - 1)} tiles"
         require(2 * least * TILE_BYTES, what, self._memory, "try the hashlife engine")
-        self._repack(min(max(2 * least, _SMALLEST_POOL), self._memory // (2 * TILE_BYTES)))
+        self._repack(min(2 * least + _HEADROOM, self._memory // (2 * TILE_BYTES)))
 
     def _shrink(self) -> None:
-        self._unswept = 0
-        capacity = max(2 * count_kept(self._pool), _SMALLEST_POOL)
+        self._swept = self.computed
+        capacity = 2 * count_kept(self._pool) + _HEADROOM
         if 4 * capacity <= len(self._pool.tiles):
             self._repack(capacity)
 

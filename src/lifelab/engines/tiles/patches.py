@@ -14,8 +14,9 @@ from lifelab.core.celllist import CellList
 from lifelab.core.memory import require
 from lifelab.core.numbers import brief
 from lifelab.core.pattern import CELL_BYTES, Pattern
-from lifelab.core.quadtree import Quadtree
+from lifelab.core.quadtree import Quadtree, level_for
 from lifelab.engines.jit import inline, kernel
+from lifelab.engines.tiles.pool import SIDE
 
 Scalar = TypeVar("Scalar", bound=np.generic)
 
@@ -44,24 +45,39 @@ def from_pattern(pattern: Pattern, memory: int) -> Patches:
     return Patches(_plain(8 * places), leaves.astype("<u8").view(np.uint8).reshape(-1, 8, 1))
 
 
-def to_body(patches: Patches, box: Box, memory: int) -> Bitmap | CellList:
-    """Patches cut from tiles, from the top left of their box, in whichever form is smaller."""
+def to_body(patches: Patches, box: Box, memory: int) -> Bitmap | CellList | Quadtree:
+    """Patches cut from tiles, from the top left of their box.
+
+    They come as a bitmap or a list, whichever is smaller, or as a tree if that is over the budget.
+    """
     size = box.height * row_bytes(box.width)
     if size > _SMALL_BITMAP:
-        words = patches.rows.view("<u4")
-        population = int(np.bitwise_count(words).sum())
-        if size > population * _LISTED_CELL:
-            what = f"listing {brief(population)} live cells"
-            require(population * CELL_BYTES, what, memory, "read a smaller box")
-            _, side, across = patches.rows.shape
-            cells = Bitmap(patches.rows.reshape(-1, across), side).cells()
-            owner, cells[:, 1] = np.divmod(cells[:, 1], side)
-            return CellList.from_cells(cells + patches.places[owner] - (box.x, box.y))
-        what = f"a bitmap of {brief(box.width)} by {brief(box.height)} cells"
-        require(size, what, memory, "read a smaller box")
+        population = int(np.bitwise_count(patches.rows.view(np.uint32)).sum())
+        sparse = size > population * _LISTED_CELL
+        if (population * CELL_BYTES if sparse else size) > memory:
+            return _to_tree(patches, box)
+        if sparse:
+            return _to_list(patches, box)
     rows = np.zeros((box.height, row_bytes(box.width)), np.uint8)
     _draw(patches, box.x, box.y, rows)
     return Bitmap(rows, box.width)
+
+
+def _to_list(patches: Patches, box: Box) -> CellList:
+    cells = Bitmap(patches.rows.reshape(-1, SIDE // 8), SIDE).cells()
+    owner, cells[:, 1] = np.divmod(cells[:, 1], SIDE)
+    return CellList.from_cells(cells + patches.places[owner] - (box.x, box.y))
+
+
+def _to_tree(patches: Patches, box: Box) -> Quadtree:
+    blocks = patches.rows.reshape(-1, SIDE // 8, 8, SIDE // 8).transpose(0, 1, 3, 2)
+    leaves = np.ascontiguousarray(blocks).view("<u8")[..., 0]
+    owner, y, x = np.nonzero(leaves)
+    inside = box._replace(x=box.x % SIDE, y=box.y % SIDE)  # in a tree that starts at a tile
+    corners = patches.places[owner] - (box.x - inside.x, box.y - inside.y)
+    places = corners // 8 + np.stack([x, y], axis=1)
+    level = level_for(max(inside.right, inside.bottom))
+    return Quadtree.from_leaves(places, leaves[owner, y, x], level).window(inside)
 
 
 def _plain(array: NDArray[Scalar]) -> NDArray[Scalar]:

@@ -21,6 +21,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from lifelab.engines.bits import trailing_zeros
 from lifelab.engines.jit import inline, kernel
 
 LEVEL = 5
@@ -34,7 +35,7 @@ TILE = np.dtype(
         ("cells", np.uint32, (2, SIDE)),  # the rows of each phase, in the order of `stored`
         ("x", np.int64),  # in tiles
         ("y", np.int64),
-        ("links", np.int32, (2, 3)),  # what each phase overlaps: beside, above or below, corner
+        ("links", np.uint32, (2, 3)),  # what each phase overlaps: beside, above or below, corner
         ("due", np.uint8, 2),
         ("padding", np.uint8, 22),  # to whole cache lines
     ]
@@ -43,6 +44,7 @@ TILE_SIZE = TILE.itemsize
 TILE_BYTES = TILE_SIZE + 24  # with its share of the index and the queues
 NOWHERE = 0  # the link to a tile that does not exist leads to tile 0, which stays empty
 SPARE = 4  # the most tiles that one change can call for
+_BATCH = 64
 _CACHE_LINE = 64
 _SCATTER_X, _SCATTER_Y = 0x2545F4914F6CDD1D, 0x5851F42D4C957F2D
 
@@ -51,20 +53,22 @@ class Pool(NamedTuple):
     """Tiles are only ever added. A full pool is replaced by one that lacks the empty tiles."""
 
     tiles: NDArray[Any]
-    lookup: NDArray[np.int32]  # a hash table, from a tile's place to its number
-    queues: NDArray[np.int32]  # for each phase, the tiles in which it is due
+    lookup: NDArray[np.uint32]  # a hash table, from a tile's place to its number
+    queues: NDArray[np.uint32]  # for each phase, the tiles in which it is due
     queued: NDArray[np.int64]  # the lengths of the queues
     used: NDArray[np.int64]  # one number: how many tiles there are, with tile 0
+    changes: NDArray[np.int64]  # working space: what changed in each tile of a batch
 
 
 def new_pool(capacity: int) -> Pool:
     memory = np.zeros(capacity * TILE_SIZE + _CACHE_LINE, np.uint8)
     return Pool(
         np.ndarray(capacity, TILE, memory, -memory.ctypes.data % _CACHE_LINE),
-        np.zeros(2 << capacity.bit_length(), np.int32),
-        np.empty((2, capacity), np.int32),
+        np.zeros(2 << capacity.bit_length(), np.uint32),
+        np.empty((2, capacity), np.uint32),
         np.zeros(2, np.int64),
         np.array([1], np.int64),
+        np.empty(_BATCH, np.int64),
     )
 
 
@@ -126,7 +130,7 @@ def claim(pool: Pool, x: int, y: int) -> int:
                 other = tile.links[phase, link] = find(pool, other_x, other_y)
                 if other != NOWHERE:
                     pool.tiles[other].links[1 - phase, link] = number
-    return int(pool.lookup[slot])
+    return pool.lookup[slot]
 
 
 @inline
@@ -137,23 +141,43 @@ def reached(phase: int, columns: int, rim_columns: int) -> tuple[bool, bool, boo
 
 @inline
 def claim_links(pool: Pool, number: int, phase: int, needed: tuple[bool, bool, bool]) -> None:
+    links = pool.tiles[number].links
+    missing = 0
     for link in range(3):
-        if needed[link] and pool.tiles[number].links[phase, link] == NOWHERE:
-            x, y = _linked_place(pool, number, phase, link)
-            claim(pool, x, y)
+        missing |= (needed[link] & (links[phase, link] == NOWHERE)) << link
+    while missing:
+        x, y = _linked_place(pool, number, phase, trailing_zeros(missing))
+        claim(pool, x, y)
+        missing &= missing - 1
 
 
 @inline
-def wake(pool: Pool, number: int, phase: int, length: int, needed: bool) -> int:
-    """If `needed`, mark a phase due. Takes and gives the length of its queue.
+def wake(pool: Pool, number: int, phase: int) -> None:
+    """Mark one phase of one tile due."""
+    if not pool.tiles[number].due[phase]:
+        pool.tiles[number].due[phase] = True
+        pool.queues[phase, pool.queued[phase]] = number
+        pool.queued[phase] += 1
 
-    There is no branch here, since in chaos the processor could not predict it.
+
+@inline
+def wake_round(
+    pool: Pool, number: int, phase: int, length: int, changed: bool, needed: tuple[bool, bool, bool]
+) -> int:
+    """After a change to a phase, mark the other phase due in the tile and the links it reached.
+
+    Takes and gives the length of that queue. In chaos no branch here could be predicted, so there
+    is none: all four tiles are put at the end of the queue, which grows over those that belong.
     """
-    due = pool.tiles[number].due
-    before = due[phase]
-    due[phase] = after = before | needed
-    pool.queues[phase, np.uint64(length)] = number
-    return int(length + (after - before))
+    tiles, links, other = pool.tiles, pool.tiles[number].links, np.uint64(1 - phase)
+    a, b, c, d = numbers = number, links[phase, 0], links[phase, 1], links[phase, 2]
+    wanted = changed, *needed
+    before = tiles[a].due[other], tiles[b].due[other], tiles[c].due[other], tiles[d].due[other]
+    for i in range(4):
+        tiles[numbers[i]].due[other] = after = before[i] | wanted[i]
+        pool.queues[other, np.uint64(length)] = numbers[i]
+        length += np.int64(after - before[i])
+    return length
 
 
 @inline
@@ -184,4 +208,5 @@ def move_kept(old: Pool, new: Pool) -> None:
             for phase in range(2):
                 for y in range(SIDE):
                     new.tiles[moved].cells[phase, y] = tile.cells[phase, y]
-                new.queued[phase] = wake(new, moved, phase, new.queued[phase], tile.due[phase] != 0)
+                if tile.due[phase]:
+                    wake(new, moved, phase)

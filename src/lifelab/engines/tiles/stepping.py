@@ -3,31 +3,41 @@
 from functools import lru_cache, partial, reduce
 from operator import or_
 
-import numpy as np
-
 from lifelab.core.rule import Rule
 from lifelab.engines import logic
-from lifelab.engines.jit import inline, kernel
-from lifelab.engines.simd import Routine, Value, call
+from lifelab.engines.jit import kernel
+from lifelab.engines.simd import Routine, Value, call, loop
 from lifelab.engines.tiles.pool import (
     LANES,
-    NOWHERE,
     ROW,
     SIDE,
+    TILE,
     TILE_SIZE,
     VECTORS,
     Pool,
     claim_links,
-    is_full,
     reached,
-    wake,
+    wake_round,
 )
+
+_LINKS = TILE.fields["links"][1]  # type: ignore[index]
+_NUMBER_SIZE = 4
 
 
 @lru_cache(maxsize=64)
 def routines(rule: Rule) -> tuple[Routine, Routine]:
-    """The routines that compute a tile's even phase and its odd phase."""
-    return Routine(partial(_step_tile, rule, 0)), Routine(partial(_step_tile, rule, 1))
+    """The routines that compute the even phase of a batch of tiles, and the odd phase."""
+    return Routine(partial(_step_batch, rule, 0)), Routine(partial(_step_batch, rule, 1))
+
+
+def _step_batch(
+    rule: Rule, phase: int, tiles: Value, numbers: Value, count: Value, changes: Value
+) -> None:
+    with loop(0, count) as i:
+        tile = tiles + TILE_SIZE * numbers.load(_NUMBER_SIZE * i, bits=32)
+        links = [tile.load(_LINKS + _NUMBER_SIZE * (3 * phase + n), bits=32) for n in range(3)]
+        linked = [tiles + TILE_SIZE * link for link in links]
+        changes.store(8 * i, _step_tile(rule, phase, tile, *linked))
 
 
 def _step_tile(
@@ -86,48 +96,27 @@ def run(
 
     It may stop in mid-generation: the newer phase is whole, and the queues hold what is left.
     """
-    first, passed, done = pool.tiles.ctypes.data, 0, 0
-    while passed < generations and pool.queued[0] + pool.queued[1] and not is_full(pool):
+    passed = done = 0
+    while passed < generations and done < work and pool.queued[0] + pool.queued[1]:
         new = 1 - phase
-        routine, waiting, woken = odd if new else even, pool.queued[new], pool.queued[phase]
-        stop = max(0, waiting - (work - done))
-        # Taking the queue from its end starts on the tiles that are still in the cache.
-        while waiting > stop:
-            waiting -= 1
-            number = np.uint32(pool.queues[new, np.uint64(waiting)])
-            tile = pool.tiles[number]
-            tile.due[new] = False
-            beside, vertical, corner = _links(pool, number, new)
-            changes = call(
-                routine,
-                first + number * TILE_SIZE,
-                first + beside * TILE_SIZE,
-                first + vertical * TILE_SIZE,
-                first + corner * TILE_SIZE,
-            )
-            needed = reached(new, changes & ROW, changes >> SIDE)
-            if (
-                (needed[0] & (beside == NOWHERE))
-                | (needed[1] & (vertical == NOWHERE))
-                | (needed[2] & (corner == NOWHERE))
-            ):
-                claim_links(pool, number, new, needed)
-                beside, vertical, corner = _links(pool, number, new)
-                if is_full(pool):
-                    stop = waiting
-            woken = wake(pool, number, phase, woken, changes != 0)
-            woken = wake(pool, beside, phase, woken, needed[0])
-            woken = wake(pool, vertical, phase, woken, needed[1])
-            woken = wake(pool, corner, phase, woken, needed[2])
-        done += pool.queued[new] - waiting
-        pool.queued[new], pool.queued[phase] = waiting, woken
-        if waiting:
+        room = (len(pool.tiles) - pool.used[0]) // 3  # each tile may call for its three links
+        count = min(pool.queued[new], len(pool.changes), work - done, room)
+        if not room:
             break
-        phase, passed = new, passed + 1
+        # Taking the queue from its end starts on the tiles that are still in the cache.
+        pool.queued[new] -= count
+        batch = pool.queues[new, pool.queued[new] :]
+        tiles, changes = pool.tiles.ctypes.data, pool.changes.ctypes.data
+        call(odd if new else even, tiles, batch.ctypes.data, count, changes)
+        length = pool.queued[phase]
+        for i in range(count):
+            number, changed = batch[i], pool.changes[i]
+            pool.tiles[number].due[new] = False
+            needed = reached(new, changed & ROW, changed >> SIDE)
+            claim_links(pool, number, new, needed)
+            length = wake_round(pool, number, new, length, changed != 0, needed)
+        pool.queued[phase] = length
+        done += count
+        if not pool.queued[new]:
+            phase, passed = new, passed + 1
     return passed, done
-
-
-@inline
-def _links(pool: Pool, number: int, phase: int) -> tuple[int, int, int]:
-    links = pool.tiles[number].links
-    return np.uint32(links[phase, 0]), np.uint32(links[phase, 1]), np.uint32(links[phase, 2])
