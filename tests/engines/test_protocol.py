@@ -17,6 +17,8 @@ MEMORY = 2**28
 MIDDLE = 250
 ENGINES = {
     "grid": lambda rule: make_engine("grid", rule, Surface("oasis", 500, 500), MEMORY, 1),
+    "tiles": lambda rule: make_engine("tiles", rule, None, MEMORY, 1),
+    "auto": lambda rule: make_engine("auto", rule, None, MEMORY, 1),
 }
 every_engine = pytest.mark.parametrize("make", ENGINES.values(), ids=ENGINES)
 soups = cell_sets(8, 150).map(lambda cells: {(x + MIDDLE, y + MIDDLE) for x, y in cells})

@@ -1,0 +1,74 @@
+"""When to change between tiles and HashLife. It is told how long things took, and has no clock.
+
+What tiles will cost can be foreseen: the tiles awake, times the generations, times the time for
+one. What HashLife will cost cannot. It starts slower, and overtakes only if it finds repetition, so
+trying it is a bet. The referee keeps account of HashLife's *lag*, the time it has lost against
+tiles, and allows it up to a *stake* that grows with the prize. Each lost bet makes the next wait
+for a stake twice as large, so the losses stay a small share of the whole.
+"""
+
+from dataclasses import dataclass
+from math import sqrt
+
+WORTH_A_TRIAL = 0.005  # seconds left for tiles, below which HashLife is not considered
+WORTH_LOADING = 0.1  # the same, while its code has yet to be loaded
+
+_FIRST_STAKE = 0.001  # the stake is the geometric mean of this and the prize
+_SPENT_SHARE = 16  # the first of those grows by one part in so many of the time on tiles
+_MOVE, _MOVE_CELL = 1e-3, 1e-7  # seconds to move to the other engine, and more for each cell
+_VAST = 2**64  # any more generations or cells are as good as endless, and might not fit a float
+
+
+@dataclass
+class Referee:
+    tile_seconds: float = 1e-7  # the best time seen for one tile, so compiling never counts
+    tiles_per_cell: float = 0.05  # awake, as last seen
+    population: int = 0  # as last seen
+    computed: int = 0  # tiles, in all
+    lag: float = 0.0
+    invested: float = 0.0  # seconds spent on the results that HashLife now remembers
+    reluctance: int = 1  # grows each time an engine runs out of room
+
+    def tiles_ran(self, seconds: float, computed: int) -> None:
+        if computed:
+            self.tile_seconds = min(self.tile_seconds, seconds / computed)
+            self.computed += computed
+
+    def is_long(self, awake: int, generations: int, loaded: bool) -> bool:
+        """Whether tiles have so much left to do that it is worth counting the cells."""
+        prize = awake * self.tile_seconds * min(generations, _VAST)
+        worth = WORTH_A_TRIAL if loaded else WORTH_LOADING
+        return prize > worth and self._stake(prize) > 2 * self.lag
+
+    def counted(self, population: int, awake: int | None = None) -> None:
+        self.population = min(population, _VAST)
+        if awake is not None:
+            self.tiles_per_cell = awake / max(population, 1)
+
+    def favours_hashlife(self, generations: int) -> bool:
+        return self._stake(self._on_tiles(generations)) > 2 * (self.lag + self._move())
+
+    def hashlife_ran(self, seconds: float, generations: int) -> None:
+        saved = self._on_tiles(generations) - seconds
+        self.lag = max(0.0, self.lag - saved)  # a lead is not banked: the pattern may change
+        self.invested += seconds if saved > 0 else 0
+
+    def patience(self, generations: int) -> float:
+        """The seconds that HashLife may yet lose, with so many generations to go."""
+        return self._stake(self._on_tiles(generations)) + self._move() + self.invested - self.lag
+
+    def switched(self) -> None:
+        self.lag, self.invested = self.lag + self._move() / self.reluctance, 0.0
+
+    def refused(self) -> None:
+        """The engine that is not in use could not hold the cells."""
+        self.reluctance = min(4 * self.reluctance, _VAST)
+
+    def _on_tiles(self, generations: int) -> float:
+        return self.population * self.tiles_per_cell * self.tile_seconds * min(generations, _VAST)
+
+    def _stake(self, prize: float) -> float:
+        return sqrt(prize * (_FIRST_STAKE + self.computed * self.tile_seconds / _SPENT_SHARE))
+
+    def _move(self) -> float:
+        return self.reluctance * (_MOVE + self.population * _MOVE_CELL)
