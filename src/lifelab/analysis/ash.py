@@ -69,9 +69,9 @@ class Ash:
         members = defaultdict(list)
         for start, (cycle, places) in zip(self._starts, self.flocks, strict=False):
             x, y, width, height, _ = cycle.envelope
-            low = places + np.array([x, y], np.float64)
+            low, high = places + np.array([[[x, y]], [[x + width - 1, y + height - 1]]], np.float64)
             numbers = start + np.arange(len(places))
-            members[cycle.velocity].append((numbers, low, low + (width - 1, height - 1)))
+            members[cycle.velocity].append((numbers, low, high))
         return [
             Fleet(velocity, *map(np.concatenate, zip(*rows, strict=True)))
             for velocity, rows in members.items()

@@ -41,10 +41,10 @@ def groups(objects: Iterable[Object]) -> list[Group]:
     return found
 
 
-def count_by_name(objects: Sequence[Object]) -> Counter[str]:
+def count_by_name(objects: Sequence[Object], grouped: bool = True) -> Counter[str]:
     """As a person would count them: a group is one thing, and a name comes before an apgcode."""
     counts = Counter(each.name or each.apgcode or OTHER for each in objects)
-    for group in groups(objects):
+    for group in groups(objects) if grouped else ():
         counts[group.name] += 1
         counts.subtract(str(member.name) for member in group.members)
     return +counts

@@ -16,10 +16,9 @@ from lifelab.analysis.period import MAX_FILM, MAX_PERIOD, known_cycle
 from lifelab.analysis.replay import Replay
 from lifelab.analysis.settling import Watch, period_of, settles_at
 from lifelab.core.numbers import whole
-from lifelab.core.pattern import Pattern
 from lifelab.core.rule import Rule
 from lifelab.core.surface import Surface
-from lifelab.loading import load
+from lifelab.loading import Source, load
 from lifelab.universe.universe import Universe
 
 GENERATIONS = 100_000
@@ -27,7 +26,7 @@ CROWD = 1_000_000  # live cells gained, after which a pattern is given up on by 
 
 
 def identify(
-    subject: Pattern | Universe | str,
+    subject: Source | Universe,
     *,
     rule: Rule | str | None = None,
     generations: int | None = None,
@@ -39,7 +38,7 @@ def identify(
     million cells. `progress` is called many times a second with the number of generations run so
     far, and may raise to cancel.
     """
-    universe = _copy(subject, rule)
+    universe = own_copy(subject, rule)
     limit = (
         GENERATIONS if generations is None else whole("the number of generations", generations, 0)
     )
@@ -62,13 +61,14 @@ def identify(
     return replace(found, generations=universe.generation - start)
 
 
-def _copy(subject: Pattern | Universe | str, rule: Rule | str | None) -> Universe:
-    if isinstance(subject, Universe | Pattern):
-        universe = subject.copy() if isinstance(subject, Universe) else Universe(subject)
-        if rule is not None:
-            universe.rule = rule
-        return universe
-    return load(subject, rule=rule)
+def own_copy(subject: Source | Universe, rule: Rule | str | None) -> Universe:
+    """A universe that can be run without touching the caller's."""
+    if not isinstance(subject, Universe):
+        return load(subject, rule=rule)
+    universe = subject.copy()
+    if rule is not None:
+        universe.rule = rule
+    return universe
 
 
 def _on_surface(

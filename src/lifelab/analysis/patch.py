@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifelab.core.box import Box
+from lifelab.core.celllist import CellList
 from lifelab.core.orientation import Orientation
 from lifelab.core.pattern import Pattern
 from lifelab.core.rule import Rule
@@ -114,6 +115,12 @@ class Patch(NamedTuple):
         bits = successor(self.bits << stride + 1, stride, rule)
         return Patch.from_bits(bits, stride, self.x - 1, self.y - 1)
 
+    def after(self, generations: int, rule: Rule) -> "Patch":
+        patch = self
+        for _ in range(generations):
+            patch = patch.stepped(rule)
+        return patch
+
     def within(self, box: Box) -> int:
         """The cells as the bits of a box that covers them."""
         if not self.bits:
@@ -134,7 +141,7 @@ class Patch(NamedTuple):
         return np.stack([x + self.x, y + self.y], axis=1)
 
     def pattern(self) -> Pattern:
-        return Pattern.from_cells(self.shape.cells()).moved(self.x, self.y)
+        return Pattern(self.box, CellList(self.shape.cells()))
 
 
 def box_round(patches: Iterable[Patch]) -> Box:

@@ -60,10 +60,7 @@ class Replay:
         if not generations or not pattern.population:
             return pattern
         if (pattern.width + 32) * (pattern.height + 32) * generations <= _SMALL:
-            patch = Patch.from_pattern(pattern)
-            for _ in range(generations):
-                patch = patch.stepped(self.rule)
-            return patch.pattern()
+            return Patch.from_pattern(pattern).after(generations, self.rule).pattern()
         bench = self.bench(pattern)
         while generations := generations - bench.advance(generations):
             self.tick()

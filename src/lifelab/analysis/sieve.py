@@ -57,7 +57,7 @@ class Sieve:
     def _sift(
         self, cells: Cells, labels: Indices, generation: int, failures: int
     ) -> tuple[Ash, Indices, Cells] | None:
-        """Merge clusters until each repeats and keeps its distance. Gives the labels and the rest."""
+        """Merge clusters until each repeats and keeps its distance: the ash, labels and rest."""
         rest, count = NO_CELLS, len(cells)
         while len(cells):
             clusters = Clusters(cells, labels)

@@ -1,0 +1,121 @@
+"""`lifelab collide`: tables of glider collisions."""
+
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from lifelab.cli.console import announce_compiling, print_json, print_table, progress, say
+from lifelab.cli.identify import Limit
+from lifelab.cli.options import Json, RuleName
+from lifelab.cli.source import Setup
+
+if TYPE_CHECKING:
+    from lifelab.analysis.collisions import Collision
+
+_TARGET_HELP = (
+    "`crossing` or `head-on` for a table of two gliders, `glider` for both, "
+    "or any SOURCE that is a still life or oscillator."
+)
+_LEAVES_HELP = "Only those that leave just this, such as `pond`, `2 blocks + glider` or `nothing`."
+
+
+def collide(
+    target: Annotated[str, Argument(metavar="TARGET", help=_TARGET_HELP, show_default=False)],
+    leaves: Annotated[str | None, Option(metavar="OBJECTS", help=_LEAVES_HELP)] = None,
+    includes: Annotated[
+        str | None, Option(metavar="OBJECTS", help="Only those that leave at least this.")
+    ] = None,
+    distinct: Annotated[
+        bool, Option("--distinct", help="Only the first entry of each different collision.")
+    ] = False,
+    rule: RuleName = None,
+    generations: Limit = None,
+    json: Json = False,
+) -> None:
+    """Collide a glider with a glider, still life or oscillator, in every way."""
+    from lifelab.analysis import collisions, notation
+
+    wishes = [
+        (notation.parse_objects(text), exactly)
+        for text, exactly in [(leaves, True), (includes, False)]
+        if text is not None
+    ]
+    every = _compute(target, rule, generations)
+    chosen = [
+        each
+        for each in (collisions.distinct(every) if distinct else every)
+        if all(each.number and notation.leaves(each.outcome, *wish) for wish in wishes)
+    ]
+    if json:
+        print_json([each.to_json() for each in chosen])
+        return
+    if len(chosen) == len(every) and not wishes and every and every[0].table in collisions.TABLES:
+        _print_grids(chosen)
+    elif chosen:
+        _print_list(chosen)
+    say(f"Entries: {len(chosen)}. Distinct collisions: {len(collisions.distinct(chosen))}.")
+    if chosen:
+        say("", *notation.key())
+
+
+def _compute(target: str, rule: str | None, generations: int | None) -> list["Collision"]:
+    from lifelab.analysis.collisions import TABLES, against, table
+    from lifelab.core.names import plain
+    from lifelab.core.rule import LIFE
+
+    names = [name for name in TABLES if plain(target) in (plain(name), "glider")]
+    universe = None if names else Setup(rule=rule).open(target)
+    announce_compiling()
+    with progress() as show:
+
+        def report(done: int, total: int) -> None:
+            show(f"{done:,} of {total:,} collisions", done / total)
+
+        if universe:
+            return against(universe, None, generations, report)
+        return [each for name in names for each in table(name, rule or LIFE, generations, report)]
+
+
+def _print_grids(entries: list["Collision"]) -> None:
+    """Crossing entries as they lie, by delay; head-on entries a row for each lane."""
+    crossing = {(e.delay, e.across, e.down): e.short for e in entries if e.table == "crossing"}
+    for delay in sorted({key[0] for key in crossing}):
+        columns, rows = (sorted({k[axis] for k in crossing if k[0] == delay}) for axis in (1, 2))
+        say(f"Crossing, delay {delay}")
+        print_table(
+            ("Down", *(f"Across {across}" for across in columns)),
+            ((y, *(crossing.get((delay, x, y), "") for x in columns)) for y in rows),
+        )
+        say("")
+    places: dict[tuple[int, int, int], list[str]] = {}
+    for each in entries:
+        if each.table == "head-on":
+            places.setdefault((each.lane, each.across, each.down), []).append(each.short)
+    if places:
+        say("Head-on")
+        print_table(
+            ("Lane", "Across", "Down", *(f"Delay {delay}" for delay in range(4))),
+            ((*place, *shorts) for place, shorts in places.items()),
+        )
+        say("")
+
+
+def _print_list(entries: list["Collision"]) -> None:
+    print_table(
+        ("Table", "Number", "Glider", "Heading", "Lane", "Delay", "Across", "Down", "Outcome"),
+        (
+            (
+                e.table,
+                e.number,
+                e.orientation,
+                e.heading,
+                e.lane,
+                e.delay,
+                e.across,
+                e.down,
+                e.short,
+            )
+            for e in entries
+        ),
+    )
+    say("")

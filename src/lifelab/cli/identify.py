@@ -1,0 +1,94 @@
+"""`lifelab identify`: what a pattern is, when it settles and what it leaves."""
+
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from lifelab.cli.console import print_json, print_table, progress, say
+from lifelab.cli.options import Json, Source, count
+from lifelab.cli.source import Setup, with_setup
+
+if TYPE_CHECKING:
+    from lifelab.analysis import Identification
+
+Limit = Annotated[
+    int | None,
+    Option(
+        "--generations",
+        "-g",
+        parser=count,
+        metavar="N",
+        help="Give up after so many generations (default 100,000).",
+    ),
+]
+
+
+@with_setup
+def identify(source: Source, setup: Setup, generations: Limit = None, json: Json = False) -> None:
+    """Say what a pattern is, when it settles, and what it leaves."""
+    from lifelab import analysis
+
+    universe = setup.open(source)
+    with progress() as show:
+        found = analysis.identify(
+            universe, generations=generations, progress=lambda n: show(f"generation {n:,}", None)
+        )
+    if json:
+        print_json(found.to_json())
+        return
+    say(found.summary, *_details(found))
+    if found.kind == "settles" or len(found.objects) > 1:
+        _print_census(found)
+    if found.kind in ("settles", "gun"):
+        _print_escapes(found)
+
+
+def _details(found: "Identification") -> list[str]:
+    from lifelab.core.numbers import brief
+
+    lines = []
+    if found.speed:
+        lines.append("Displacement in a period: {}, {}".format(*found.displacement or ()))
+    if glide := found.glide:
+        how = "reflected" if glide.orientation.flips else "turned"
+        lines.append(f"Repeats, {how} ({glide.orientation}), after {glide.generations}")
+    if found.apgcode:
+        lines += [f"Population: {found.population:,}", f"apgcode: {found.apgcode}"]
+    if found.periodic_from is not None:
+        lines.append(f"Periodic from generation {brief(found.periodic_from)}")
+    if found.kind == "unknown":
+        lines.append("A larger --generations may settle the question.")
+    return lines
+
+
+def _print_census(found: "Identification") -> None:
+    from collections import Counter
+
+    if found.census:
+        names = {each.apgcode: each.name for each in found.objects}
+        say("")
+        print_table(
+            ("Count", "Object", "apgcode"),
+            ((many, names.get(code) or "", code) for code, many in found.census.items()),
+        )
+    if groups := Counter(group.name for group in found.groups):
+        say("", "Groups among them: " + ", ".join(f"{n} {name}" for name, n in groups.items()))
+
+
+def _print_escapes(found: "Identification") -> None:
+    if found.escapes:
+        say("")
+        first = "First out" if found.kind == "gun" else "Escapes"
+        print_table(
+            (first, "Heading", "Complete at", "Detached at", "x", "y"),
+            (
+                (
+                    each.ship.name or each.ship.apgcode,
+                    each.ship.direction,
+                    each.complete_at,
+                    each.detached_at,
+                    *each.ship.pattern.frame[:2],
+                )
+                for each in found.escapes
+            ),
+        )
