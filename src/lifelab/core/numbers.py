@@ -14,7 +14,7 @@ def whole(what: str, value: SupportsIndex | float, least: int | None = None) -> 
     """`value` as a Python integer. A float such as 1e9 will do if it has no fraction."""
     if isinstance(value, float) and value.is_integer():
         number = int(Decimal(repr(float(value))))  # 1e30 means ten to the 30th, not its double
-    elif isinstance(value, SupportsIndex):
+    elif isinstance(value, (int, SupportsIndex)):  # testing a protocol takes microseconds
         number = operator.index(value)
     else:
         raise LifeError(f"{what} must be a whole number, not {value!r}")
