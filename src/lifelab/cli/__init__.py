@@ -18,6 +18,8 @@ from lifelab.core.errors import LifeError
 # Each is the function of that name in the file of that name; `--help` lists them in this order.
 COMMANDS: tuple[str, ...] = (
     "patterns",
+    "identify",
+    "collide",
 )  # fmt: skip
 BAD_INPUT = 2
 
