@@ -1,0 +1,136 @@
+"""The grid engine on random soups, beside NumPy and bgolly. Rates count cells a second."""
+
+import subprocess
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from time import perf_counter
+
+import numpy as np
+from numpy.typing import NDArray
+
+import lifelab
+from benchmarks.harness import (
+    Options,
+    Row,
+    amount,
+    at_least,
+    at_most,
+    best,
+    in_new_process,
+    peak_memory,
+    require_equal,
+    seconds,
+)
+from lifelab import Surface, Universe
+from lifelab.core.surface import BOUNDARIES, TOPOLOGIES
+
+TORUS = Surface("torus", 4096, 4096)
+LARGE = Surface("torus", 16_384, 16_384)
+GENERATIONS = 1000
+ISOTROPIC = "B2ci3ai4c8/S02ae3eijkq4iz5ar6i7e"
+
+
+def run(options: Options) -> Iterator[Row]:
+    torus = rate(options, TORUS)
+    yield Row(f"{TORUS}, one thread", amount(torus / 1e9, "billion cells/s"))
+    yield at_least("... against NumPy's `roll`", torus / numpy_rate(), 100, "times")
+    yield from against_golly(options, torus, "B3/S23", 100)
+    yield at_least(
+        "... two threads against one", rate(options, TORUS, threads=2) / torus, 1.6, "times"
+    )
+
+    others = {Surface(name, 4096, 4096, edge) for name in TOPOLOGIES for edge in BOUNDARIES} - {
+        TORUS
+    }
+    slowest, surface = min((rate(options, each), str(each)) for each in others)
+    yield at_least(f"Slowest other surface ({surface})", slowest / torus, 0.7, "of the rate")
+    odd = Surface("torus", 4099, 4093)
+    yield at_least(str(odd), rate(options, odd) / torus, 0.7, "of the rate")
+    yield at_least("HighLife", rate(options, TORUS, "B36/S23") / torus, 0.5, "of the rate")
+    yield at_least(str(LARGE), rate(options, LARGE, generations=250) / torus, 0.7, "of the rate")
+    yield at_most("... working memory", in_new_process(bits_a_cell), 4, "bits a cell")
+
+    bottle = Surface("klein", 152, 84)
+    pace = rate(options, bottle, generations=10**6) / bottle.box.area
+    yield at_least(str(bottle), pace, 500_000, "generations/s")
+
+    isotropic = rate(options, TORUS, ISOTROPIC)
+    yield Row(f"{TORUS}, {ISOTROPIC}", amount(isotropic / 1e9, "billion cells/s"))
+    yield from against_golly(options, isotropic, ISOTROPIC, 10)
+
+
+def soup(surface: Surface, rule: str = "B3/S23", threads: int = 1) -> Universe:
+    """On the plain grid engine, which never skips a cycle."""
+    universe = Universe(surface=surface, rule=rule, engine="grid", threads=threads)
+    universe.randomise(seed=1)
+    return universe
+
+
+def rate(
+    options: Options,
+    surface: Surface,
+    rule: str = "B3/S23",
+    threads: int = 1,
+    generations: int = GENERATIONS,
+) -> float:
+    start = soup(surface, rule, threads)
+    start.copy().step(64)
+
+    def measure() -> float:
+        universe = start.copy()
+        return seconds(lambda: universe.step(generations))
+
+    return surface.box.area * generations / best(options, measure)
+
+
+def numpy_rate() -> float:
+    universe = soup(TORUS)
+    cells = universe.to_array()
+    taken = seconds(lambda: roll(cells, GENERATIONS))
+    universe.step(GENERATIONS)
+    require_equal("NumPy's cells", np.array_equal(cells, universe.to_array()), True)
+    return TORUS.box.area * GENERATIONS / taken
+
+
+def roll(cells: NDArray[np.uint8], generations: int) -> None:
+    for _ in range(generations):
+        columns = cells + np.roll(cells, 1, 0) + np.roll(cells, -1, 0)
+        total = columns + np.roll(columns, 1, 1) + np.roll(columns, -1, 1)
+        cells[:] = (total == 3) | ((total == 4) & (cells == 1))
+
+
+def against_golly(options: Options, ours: float, rule: str, target: float) -> Iterator[Row]:
+    universe = soup(TORUS, rule)
+    with TemporaryDirectory() as folder:
+        start, end = Path(folder, "start.rle"), Path(folder, "end.rle")
+        universe.save(start)
+        universe.step(GENERATIONS)
+        for bgolly in options.bgollys:
+            version, loading = golly(bgolly, start, "-m", 0)
+            _, taken = golly(bgolly, start, "-m", GENERATIONS, "-o", end)
+            require_equal("bgolly's cells", universe.pattern, lifelab.load(end).pattern)
+            ratio = ours / (TORUS.box.area * GENERATIONS / (taken - loading))
+            what = f"... against bgolly {version}"
+            first = bgolly == options.bgollys[0]
+            yield (
+                at_least(what, ratio, target, "times")
+                if first
+                else Row(what, amount(ratio, "times"))
+            )
+
+
+def golly(bgolly: Path, path: Path, *flags: object) -> tuple[str, float]:
+    """Its version, and how long a run took."""
+    command = [str(word) for word in (bgolly, "-a", "QuickLife", "-q", "-q", *flags, path)]
+    started = perf_counter()
+    output = subprocess.run(command, check=True, capture_output=True, text=True).stdout
+    return output.split()[3], perf_counter() - started
+
+
+def bits_a_cell() -> float:
+    """The growth of a new process's peak memory, from filling the large grid and running it."""
+    soup(Surface("torus", 64, 64)).step(64)
+    before = peak_memory()
+    soup(LARGE).step(64)
+    return 8 * (peak_memory() - before) / LARGE.box.area
