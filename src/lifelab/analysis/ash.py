@@ -6,7 +6,7 @@ Clusters with one velocity never come near each other. Those with different velo
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from math import inf, lcm
 from typing import NamedTuple
@@ -40,6 +40,7 @@ class Ash:
     rule: Rule
     generation: int
     flocks: tuple[Flock, ...]
+    _phases: dict[tuple[int, int], Cells] = field(default_factory=dict, init=False, repr=False)
 
     @property
     def period(self) -> int:
@@ -52,9 +53,14 @@ class Ash:
 
     def cells(self, generation: int) -> Cells:
         """In reading order, at any generation, earlier ones too, as if nothing ever interacted."""
-        age = generation - self.generation
-        parts = [flock.spread(flock.cycle.at(age).cells()) for flock in self.flocks]
-        return in_reading_order(np.concatenate([NO_CELLS, *parts]))
+        age, parts = generation - self.generation, [NO_CELLS]
+        for index, flock in enumerate(self.flocks):
+            laps, phase = divmod(age, flock.cycle.period)
+            dx, dy = flock.cycle.displacement
+            if (cells := self._phases.get((index, phase))) is None:
+                cells = self._phases[index, phase] = flock.spread(flock.cycle.at(phase).cells())
+            parts.append(cells + np.array([laps * dx, laps * dy]) if dx or dy else cells)
+        return in_reading_order(np.concatenate(parts))
 
     def patch(self, number: int, generation: int) -> Patch:
         """One cluster at any generation."""

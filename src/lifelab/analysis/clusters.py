@@ -83,7 +83,10 @@ class Clusters:
 
 
 def in_reading_order(cells: Cells) -> Cells:
-    return cells[np.lexsort(cells.T)]
+    if abs(cells).max(initial=0) >= 2**30:
+        return cells[np.lexsort(cells.T)]
+    keys = np.sort((cells[:, 1] << 32) + cells[:, 0] + 2**30)  # several times as quick
+    return np.array([(keys & 2**32 - 1) - 2**30, keys >> 32]).T
 
 
 def difference(some: Cells, others: Cells) -> Cells:

@@ -6,6 +6,7 @@ generations if all within n cells of its path is just as the final ash says.
 """
 
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
@@ -45,7 +46,8 @@ def escapes(replay: Replay, ash: Ash, ships: list[Flock], end: int) -> list[Esca
         tracer = _Tracer(replay, ash, end)
         ages = [*(age for age in replay.ages if age < end), end]
         for start, stop in reversed(list(pairwise(ages))):
-            tracer.follow(trails, replay.at(start), start, stop)
+            if not all(trail.complete_at for trail in trails):
+                tracer.follow(trails, replay.at(start), start, stop)
     found = [
         Escape(
             members(trail.flock, trail.detached_at - ash.generation, replay.origin)[0],
@@ -87,25 +89,25 @@ class _Tracer:
 
     def follow(self, trails: list[_Trail], pattern: Pattern, start: int, stop: int) -> None:
         """Look through the ages from `start`, when the cells were `pattern`, up to `stop`."""
-        if not (trails := [trail for trail in trails if not trail.complete_at]):
-            return
         cells = self._replay.cells(pattern)
-        doubts = self._doubts(cells, start, stop)
-        trails = [trail for trail in trails if len(inside(doubts, trail.light_cone(start, stop)))]
-        if stop - start <= _STRETCH:
-            for trail in trails:
-                self._step_through(trail, cells, start, stop)
-        elif trails:
+        unsettled = difference(cells, self._ash.cells(start))
+        while trails := self._exposed(trails, unsettled, start, stop):
+            if stop - start <= _STRETCH:
+                for trail in trails:
+                    self._step_through(trail, cells, start, stop)
+                return
             middle = start + _STRETCH * max(1, (stop - start) // (2 * _STRETCH))
             self.follow(trails, self._replay.evolved(pattern, middle - start), middle, stop)
-            self.follow(trails, pattern, start, middle)
+            stop = middle
 
-    def _doubts(self, cells: Cells, start: int, stop: int) -> Cells:
-        """The cells from which a departure from the ash could spread."""
+    def _exposed(self, trails: list[_Trail], doubts: Cells, start: int, stop: int) -> list[_Trail]:
+        """The ships still sought that are within reach of a doubtful cell or of an encounter."""
         a, _, first, last = self._encounters
-        meeting = np.unique(a[(first < stop) & (start <= last)]).tolist()
-        parts = [self._ash.patch(number, start).cells() for number in meeting]
-        return in_reading_order(np.concatenate([difference(cells, self._ash.cells(start)), *parts]))
+        if meeting := set(a[(first < stop) & (start <= last)].tolist()):
+            parts = [self._ash.patch(number, start).cells() for number in meeting]
+            doubts = in_reading_order(np.concatenate([doubts, *parts]))
+        sought = (trail for trail in trails if not trail.complete_at)
+        return [trail for trail in sought if len(inside(doubts, trail.light_cone(start, stop)))]
 
     def _step_through(self, trail: _Trail, cells: Cells, start: int, stop: int) -> None:
         cone = trail.light_cone(start, stop)
@@ -114,9 +116,18 @@ class _Tracer:
         window = sum(((1 << cone.width) - 1) << y * stride + 1 for y in range(1, box.height - 1))
         live = Patch.from_cells(inside(cells, cone)).within(box)
         for age in range(start, stop):
-            ship = trail.at(age).within(box)
-            if live & halo(ship, stride) != ship:
+            x, y, *shape = trail.at(age)
+            ship, surroundings = _stencil(Patch(1, 1, *shape), box.width)
+            seen = live >> (y - 1 - box.y) * stride + x - 1 - box.x & surroundings
+            if seen != ship:
                 trail.detached_at = max(trail.detached_at, age + 1)
-                if live & ship != ship:
+                if seen & ship != ship:
                     trail.complete_at = age + 1
             live = successor(live, stride, rule) & window
+
+
+@lru_cache(maxsize=1024)
+def _stencil(patch: Patch, width: int) -> tuple[int, int]:
+    """The bits of a patch in a box so wide, without and with the cells that touch it."""
+    bits = patch.within(Box(0, 0, width, patch.height + 2))
+    return bits, halo(bits, stride_for(width))

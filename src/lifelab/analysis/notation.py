@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from lifelab.analysis.answer import Identification
-from lifelab.analysis.census import GROUPS, count_by_name
+from lifelab.analysis.census import count_by_name
 from lifelab.analysis.names import names
 from lifelab.core.errors import LifeError
 from lifelab.core.names import look_up, plain
@@ -62,7 +62,7 @@ def short(outcome: Identification) -> str:
 
 def parse_objects(text: str) -> Counter[str]:
     """From `pond`, `2 blocks + glider`, `honey farm`, `xs4_33` or `nothing`."""
-    known = {name: name for name in (*names().values(), *GROUPS)}
+    known = {name: name for name in names().values()}
     wanted: Counter[str] = Counter()
     for part in [] if plain(text) == "nothing" else re.split("[,+]", text):
         match = re.fullmatch(r"(?:([0-9]{1,9}) +)?(\S.*)", part.strip())

@@ -16,6 +16,7 @@ from lifelab.core.orientation import Orientation
 from lifelab.core.pattern import Pattern
 from lifelab.core.rule import Rule
 from lifelab.engines import logic
+from lifelab.engines.logic import Row
 
 Cells = NDArray[np.int64]  # rows of x, y
 
@@ -26,9 +27,9 @@ def stride_for(width: int) -> int:
 
 def successor(bits: int, stride: int, rule: Rule) -> int:
     """The next generation of cells that have a blank border round them."""
-    here = logic.row(bits << 1, bits, bits >> 1)
-    above = logic.Row(*[word << stride for word in here])
-    below = logic.Row(*[word >> stride for word in here])
+    west, _, east, ones, twos = here = logic.row(bits << 1, bits, bits >> 1)
+    above = Row(west << stride, bits << stride, east << stride, ones << stride, twos << stride)
+    below = Row(west >> stride, bits >> stride, east >> stride, ones >> stride, twos >> stride)
     return logic.step(rule, above, here, below)
 
 
@@ -138,7 +139,7 @@ class Patch(NamedTuple):
     def cells(self) -> Cells:
         """In reading order."""
         y, x = self.array().nonzero()
-        return np.stack([x + self.x, y + self.y], axis=1)
+        return np.array([x + self.x, y + self.y]).T
 
     def pattern(self) -> Pattern:
         return Pattern(self.box, CellList(self.shape.cells()))

@@ -37,7 +37,7 @@ def identify(source: Source, setup: Setup, generations: Limit = None, json: Json
         print_json(found.to_json())
         return
     say(found.summary, *_details(found))
-    if found.kind == "settles" or len(found.objects) > 1:
+    if len(found.objects) > 1 or not found.apgcode:
         _print_census(found)
     if found.kind in ("settles", "gun"):
         _print_escapes(found)
