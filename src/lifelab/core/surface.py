@@ -192,7 +192,7 @@ class Surface:
 
     def _slide(self, axis: int, line: Coordinate) -> Coordinate:
         """How far back along `axis` the given line of copies has slid."""
-        return self.shift[axis] * (line if self.topology == "torus" else -(line % 2))
+        return self.shift[axis] * (line if self.topology == "torus" else line % 2)
 
     def _is_desert(self, column: Coordinate, row: Coordinate) -> Coordinate:
         sides, ends = self.edges
