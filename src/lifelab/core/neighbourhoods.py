@@ -31,7 +31,7 @@ class Neighbourhood:
         """For each count of live neighbours, the arrangements that each letter stands for."""
         size = len(self.ring)
         letters: list[dict[str, set[int]]] = [{} for _ in range(size + 1)]
-        for letter, *places in self.examples.split():
+        for letter, *places in map(list, self.examples.split()):
             images = {
                 sum(self.ring[(flip * int(place) + turn) % size] for place in places)
                 for flip in (1, -1)

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from lifelab.core.errors import LifeError
 from lifelab.core.names import plain
-from lifelab.core.neighbourhoods import CENTRE, MOORE, NEIGHBOURHOODS, Neighbourhood
+from lifelab.core.neighbourhoods import CENTRE, HEXAGONAL, MOORE, NEIGHBOURHOODS, Neighbourhood
 
 COMMON_NAMES = {
     "Life": "B3/S23",
@@ -159,6 +159,8 @@ def _from_map(text: str) -> int:
     for hood in NEIGHBOURHOODS:
         cells = hood.mask | CENTRE
         cases = [n for n in range(512) if n & cells == n]
+        if hood is HEXAGONAL:  # Golly's two-state engines count this one from the bottom row up
+            cases.sort(key=lambda n: (n & 0o007, n & 0o070, n & 0o700))
         if re.fullmatch(f"[A-Za-z0-9+/]{{{-(-len(cases) // 6)}}}", code):
             bits = "".join(f"{byte:08b}" for byte in b64decode(code + "=="))
             fates = dict(zip(cases, bits, strict=True))

@@ -55,7 +55,9 @@ def regular(text: str) -> str:
 
 
 def _lines(text: str) -> list[str]:
-    lines = [_UNPRINTABLE.sub("\ufffd", line.rstrip()) for line in regular(text).splitlines() or [""]]
+    lines = [
+        _UNPRINTABLE.sub("\ufffd", line.rstrip()) for line in regular(text).splitlines() or [""]
+    ]
     return [
         line[start : start + LONGEST_LINE].rstrip()
         for line in lines

@@ -84,9 +84,9 @@ def _untabled(rows: str) -> str:
     rows = rows.translate(str.maketrans(";", ",", " \t"))
     if commas:
         return re.sub(r"(?<![^,\n])(?=,)", ".", rows).replace(",", "")  # an empty field is dead
-    if first := re.search(f"{_MARK}+", rows):
-        if odd := re.search(rf"(?m)^(?!.{{{len(first[0])}}}$){_MARK}", rows):
-            raise FormatError("the rows of a table must be of one length", line_at(rows, odd.start()))
+    first = re.search(f"{_MARK}+", rows)
+    if odd := first and re.search(rf"(?m)^(?!.{{{len(first[0])}}}$){_MARK}", rows):
+        raise FormatError("the rows of a table must be of one length", line_at(rows, odd.start()))
     return rows
 
 

@@ -61,7 +61,7 @@ def encode(pattern: Pattern, memory: int | None = None) -> Iterator[str]:
 def _check_letters(body: str, start: int, setting: Setting, line: int) -> None:
     states = "".join(c for n, c in enumerate(_STATE_LETTERS, 1) if not setting.fault(n))
     if wrong := re.compile(rf"[p-y][A-X]|[^0-9bo-z$.{states} \t\n]").search(body, start):
-        *prefix, letter = wrong[0]
+        *prefix, letter = list(wrong[0])
         state = _STATE_LETTERS.find(letter) + 1 + sum(24 * (ord(c) - ord("o")) for c in prefix)
         fault = setting.fault(state) or f"unexpected {letter!r} among the cells"
         raise FormatError(fault, line_at(body, wrong.start(), line))

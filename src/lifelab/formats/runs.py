@@ -13,7 +13,7 @@ from lifelab.core.memory import require
 from lifelab.core.numbers import brief
 from lifelab.core.pattern import CELL_BYTES, Pattern
 
-BATCH = 2**17  # of cells or characters at a time, so that temporary arrays stay in the cache
+BATCH = 2**15  # of cells or characters at a time, so that temporary arrays stay in the cache
 _LISTED_BITS = 128  # a cell in a list takes as much room as this many in a bitmap
 
 
@@ -39,12 +39,14 @@ class Runs(NamedTuple):
 
 def to_pattern(batches: Iterator[Runs], memory: int | None) -> Pattern:
     """A bitmap if the runs are dense and a list of cells if not, measured before it is made."""
-    kept, bounds, population = [], None, 0
+    kept, held, bounds, population = [], 0, None, 0
     for runs in batches:
         if len(runs.x):
             bounds = runs.bounds.union(bounds) if bounds else runs.bounds
             population += int(runs.length.sum())
             kept.append(runs.narrowed())
+            held += sum(part.nbytes for part in kept[-1])
+            require(held, "decoding the file's runs", memory)
     if bounds is None:
         return Pattern.empty()
     what = f"a pattern of {brief(population)} live cells in runs"

@@ -1,0 +1,96 @@
+import pytest
+from hypothesis import given
+
+from lifelab import LifeError, Rule
+from lifelab.core.neighbourhoods import HEXAGONAL, MOORE
+from lifelab.core.spelling import COMMON_NAMES, name_of
+from tests.oracle import step
+from tests.strategies import any_rules
+
+LIFE_MAP = (
+    "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA"
+)
+
+
+@pytest.mark.parametrize(
+    ("canonical", "spellings"),
+    [
+        ("B3/S23", ["b3s23", "S23/B3", "s32b3", "23/3", "B3_S23", " B3 / S23 ", "B3/23", "23/B3"]),
+        ("B3/S23", ["Life", "conway's life", "3/S23", "S23/3", LIFE_MAP, LIFE_MAP + "=="]),
+        ("B3/S23", ["B3aceijknqry/S2aceikn3", "B33/S223"]),
+        ("B23/S3", ["3/23"]),
+        ("B2/S", ["/2", "B2", "b2s", "B2/", "Seeds"]),
+        ("B/S23", ["23/", "S23"]),
+        ("B/S", ["/", "B/SV"]),
+        ("B36/S23", ["HighLife", "high life", "b63/s32"]),
+        ("B3678/S34678", ["Day & Night", "day and night", "DayNight"]),
+        ("B2-a/S12", ["B2nkiec/S21", "B2-A/S12", "12/2-a"]),
+        ("B2ace/S", ["B2-ikn", "B2a2ec"]),
+        ("B1c/S", ["B1-e"]),
+        ("B2/S34H", ["b2/s34h", "34/2H", "B2omp/S34H"]),
+        ("B13/S012V", ["b31s210v"]),
+    ],
+)
+def test_every_spelling_has_one_canonical_name(canonical, spellings):
+    for spelling in [canonical, *spellings]:
+        assert str(Rule.parse(spelling)) == canonical
+        assert Rule.parse(spelling) == Rule.parse(canonical)
+
+
+@given(any_rules())
+def test_any_table_has_a_name_that_reads_back(rule):
+    assert Rule.parse(name_of(rule.table)) == rule
+
+
+def test_common_names_stand_for_canonical_rules():
+    assert {name: str(Rule.parse(name)) for name in COMMON_NAMES} == COMMON_NAMES
+
+
+@pytest.mark.parametrize("hood", [MOORE, HEXAGONAL])
+def test_the_letters_of_a_count_share_out_its_arrangements(hood):
+    for count, letters in enumerate(hood.letters):
+        if letters:
+            listed = [each for arrangements in letters.values() for each in arrangements]
+            assert sorted(listed) == sorted(hood.with_count(count))
+
+
+def test_smaller_neighbourhoods_ignore_some_corners():
+    cross = {(0, -1), (-1, 0), (1, 0), (0, 1)}
+    assert step({(0, 0)}, Rule.parse("B1/SV")) == cross
+    assert step({(0, 0)}, Rule.parse("B1/SH")) == cross | {(-1, -1), (1, 1)}
+
+
+def test_hexagonal_letters_tell_adjacent_neighbours_from_opposite_ones():
+    assert step({(0, 0), (1, 0)}, Rule.parse("B2o/SH")) == {(0, -1), (1, 1)}
+    assert step({(0, 0), (2, 0)}, Rule.parse("B2o/SH")) == set()
+    assert step({(0, 0), (2, 0)}, Rule.parse("B2p/SH")) == {(1, 0)}
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("B03/S23", "B0"),
+        ("23/03", "B0"),
+        ("MAPg" + "A" * 85, "B0"),
+        ("W31", "B0"),
+        ("/2/3", "Generations"),
+        ("B2/S/C3", "Generations"),
+        ("g3b2s", "Generations"),
+        ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
+        ("WireWorld", "'WireWorld'.*rule tables"),
+        ("HighLfe", "did you mean 'HighLife'"),
+        ("B39/S23", "only 8 neighbours"),
+        ("B5/S2V", "only 4 neighbours"),
+        ("B2z/S", "no arrangement 2z"),
+        ("B3/S2 3", "unknown rule"),
+        ("B3/B3", "unknown rule"),
+        ("MAPAAAA", "base 64"),
+        ("B3/S23:T9,6", "names a grid"),
+        ("", "unknown rule"),
+        ("B" + "3" * 10**6, "longer than"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_other_families_and_slips_are_refused_by_name(text, cause):
+    with pytest.raises(LifeError, match=cause):
+        Rule.parse(text)
