@@ -17,6 +17,7 @@ from lifelab.core.errors import LifeError
 
 # Each is the function of that name in the file of that name; `--help` lists them in this order.
 COMMANDS: tuple[str, ...] = (
+    "serve",
     "patterns",
     "identify",
     "collide",

@@ -103,7 +103,7 @@ class Viewport:
 
     @cached_property
     def _folded(self) -> tuple[Box, NDArray[np.int64]]:
-        """The pixels on land, and for each one the flat index of the grid's square that it shows."""
+        """The pixels on land, and the flat index of the square of the grid that each shows."""
         assert self.surface is not None
         assert self.land is not None
         where = self._pixels_in(self.land)

@@ -1,0 +1,76 @@
+"""`lifelab serve`: the browser lab."""
+
+import webbrowser
+from contextlib import suppress
+from threading import Thread
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from lifelab.cli import options
+from lifelab.cli.console import announce_compiling, notice
+from lifelab.cli.source import Setup, with_setup
+from lifelab.core.errors import LifeError
+
+if TYPE_CHECKING:
+    from lifelab import Universe
+    from lifelab.universe.history import EngineOptions
+
+LOOPBACK = "127.0.0.1"
+Port = Annotated[
+    int | None,
+    Option(min=0, max=65535, metavar="N", help="Default: 8323, or the next that is free."),
+]
+Host = Annotated[str, Option(metavar="H", help="The address to listen on.")]
+NoBrowser = Annotated[bool, Option("--no-browser", help="Only print the lab's address.")]
+
+
+@with_setup
+def serve(
+    setup: Setup,
+    source: Annotated[str | None, Argument(metavar="[SOURCE]", help=options.SOURCE_HELP)] = None,
+    port: Port = None,
+    host: Host = LOOPBACK,
+    no_browser: NoBrowser = False,
+) -> None:
+    """Open the browser lab, on SOURCE or else where you left off."""
+    engine: EngineOptions = {
+        "engine": setup.engine,
+        "threads": setup.threads,
+        "memory": setup.memory,
+    }
+    if source is None and setup != Setup(**engine):  # type: ignore[arg-type]
+        raise LifeError("those options set up a SOURCE; name one, such as `random` or `glider`")
+    open_lab(None if source is None else setup.open(source), port, host, no_browser, engine)
+
+
+def open_lab(
+    universe: "Universe | None",
+    port: int | None = None,
+    host: str = LOOPBACK,
+    no_browser: bool = False,
+    engine: "EngineOptions | None" = None,
+) -> None:
+    """Serve until Ctrl-C. Each new tab starts from the universe, if there is one."""
+    from lifelab.universe.history import Snapshot
+    from lifelab.web import saves, server
+    from lifelab.web.guard import is_loopback
+    from lifelab.web.registry import Registry
+
+    announce_compiling()
+    opening = universe and Snapshot.of(universe)
+    registry = Registry(saves.Saves(saves.default_folder()), opening, engine or {})
+    with server.listen(host, port) as listener:
+        address, port = listener.getsockname()[:2]
+        if not is_loopback(address):
+            notice(
+                f"Warning: the lab has no password, and anyone who can reach {host} can see "
+                "your saved universes and use this machine's time and memory."
+            )
+        name = {"0.0.0.0": LOOPBACK, "::": "::1"}.get(address, address)
+        url = f"http://{f'[{name}]' if ':' in name else name}:{port}/"
+        print(f"The lab is at {url} (Ctrl-C stops it)", flush=True)
+        if not no_browser:
+            Thread(target=webbrowser.open, args=[url], daemon=True).start()
+        with suppress(KeyboardInterrupt):
+            server.make_server(registry, host).run([listener])

@@ -1,0 +1,75 @@
+"""Commands about the display. None of them affects the cells."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from lifelab.core.numbers import digits
+from lifelab.core.orientation import Orientation
+from lifelab.pictures.viewport import Viewport
+from lifelab.web.commands.base import Command, Desk
+from lifelab.web.wire import Point, Whole, texts
+
+Side = Annotated[int, Field(ge=1, le=4096)]
+
+
+class Look(Command):
+    """Show this window from now on. A page gets no frame until it has looked."""
+
+    x: Whole
+    y: Whole
+    width: Side
+    height: Side
+    orientation: Orientation = Orientation.IDENTITY
+    zoom: Annotated[int, Field(ge=0, le=90_000)] = 0
+    following: bool = False
+
+    def apply(self, desk: Desk) -> None:
+        desk.screen.following = self.following
+        desk.screen.viewport = Viewport(**self.model_dump(exclude={"following"}))
+
+
+class Seen(Command):
+    """The page has dealt with a frame."""
+
+    quiet = True
+
+    def apply(self, desk: Desk) -> None:
+        desk.unseen = max(0, desk.unseen - 1)
+
+
+class PointAt(Command):
+    """Explain the cell at this point in every frame."""
+
+    point: Point | None
+
+    def apply(self, desk: Desk) -> None:
+        desk.screen.pointed = self.point
+
+
+class Extent(Command):
+    """The whole grid, or on the plane the box of the live cells."""
+
+    quiet = True
+
+    def apply(self, desk: Desk) -> object:
+        universe = desk.lab.universe
+        box = universe.surface.box if universe.surface else universe.bounds
+        return {"box": texts(box), "finite": universe.surface is not None}
+
+
+class Simplify(Command):
+    quiet = True
+
+    def apply(self, desk: Desk) -> object:
+        view = desk.screen.view_of(desk.lab).simplest()
+        return {"x": digits(view.x), "y": digits(view.y), "orientation": view.orientation}
+
+
+COMMANDS: dict[str, type[Command]] = {
+    "look": Look,
+    "seen": Seen,
+    "point": PointAt,
+    "extent": Extent,
+    "simplify": Simplify,
+}

@@ -1,0 +1,189 @@
+"""One user's universe, with its history, its player and its settings."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from time import perf_counter
+from typing import NamedTuple
+
+from lifelab.core.errors import LifeError
+from lifelab.universe import Universe
+from lifelab.universe.history import EngineOptions, History, Snapshot
+from lifelab.web.player import Player
+from lifelab.web.settings import Settings
+from lifelab.web.trace import Trace
+
+HISTORY_SHARE = 8  # the history may take one part in so many of the memory budget
+COUNTED_GRID = 2**18  # cells: a grid up to this size keeps count unless told not to
+COUNTED_CELLS = 2**24  # live cells: a universe opened with more starts with its counters off
+COUNTED_LEAP = 2**12  # generations: a longer leap turns off counters that nothing is using
+
+
+class Toggled(NamedTuple):
+    """Where the last cell was toggled."""
+
+    display: tuple[int, int]
+    grid: tuple[int, int]
+
+
+class Lab:
+    def __init__(self, snapshot: Snapshot, options: EngineOptions) -> None:
+        self.options = options
+        self.settings = Settings()
+        self.trace = Trace()
+        self.togglings = 0
+        self.toggled: Toggled | None = None
+        self.notices: list[str] = []  # for the user, who has yet to hear them
+        self._adopt(snapshot)
+        self.history = History(self.universe.memory // HISTORY_SHARE)
+        self._settle_in()
+
+    @property
+    def state(self) -> tuple[Universe, int, int]:
+        """Equal for as long as the universe stays as it is."""
+        return self.universe, self.universe.edits, self.universe.generation
+
+    def snapshot(self) -> Snapshot:
+        if self._snapshot_of != self.state:
+            start = perf_counter()
+            self._snapshot, self._snapshot_of = Snapshot.of(self.universe), self.state
+            self.snapshot_seconds = perf_counter() - start
+        return self._snapshot
+
+    def configure(self, settings: Settings) -> None:
+        self._count(settings)
+        self.settings = settings
+        self._spare_counters(settings.stride)
+        if self.player.running:
+            self.player.run(self.settings)
+
+    def reset_counters(self) -> None:
+        self.togglings, self.toggled, self.player.stopped = 0, None, ""
+        if self.universe.activity:
+            self.universe.track()
+
+    # Changing the cells
+
+    @contextmanager
+    def editing(self, label: str) -> Iterator[Universe]:
+        """Make one undoable change. If it fails, the universe is as it was."""
+        before, state = self.snapshot(), self.state
+        try:
+            yield self.universe
+        except Exception:
+            if self.state != state:
+                self._adopt(before)
+            raise
+        self._record(label, before)
+        self.player.stopped = ""
+
+    def open(self, snapshot: Snapshot) -> None:
+        """Replace the universe; that too can be undone."""
+        before = self.snapshot()
+        self._adopt(snapshot)
+        self._record("opening", before)
+        self.history.begin()
+        self.trace.samples.clear()
+        self._settle_in()
+
+    def undo(self) -> None:
+        self._adopt(self.history.undo(self.snapshot()))
+
+    def redo(self) -> None:
+        self._adopt(self.history.redo(self.snapshot()))
+
+    # Moving in time
+
+    def run(self) -> None:
+        if not self.player.running:
+            self._record("running", self.snapshot())
+            self.player.run(self.settings)
+
+    def step(self, steps: int) -> None:
+        """Forwards or back. A series of steps is undone as one."""
+        goal = None if self.player.running else self.player.goal
+        target = (goal or self.universe.generation) + steps * self.settings.stride
+        if steps < 0:
+            target = max(target, self.earliest())
+        self.go_to(target, "stepping", joins=self._stepped == self.universe.edits)
+        self._stepped = self.universe.edits
+
+    def earliest(self) -> int:
+        """The generation to which rewinding leads."""
+        if not self.can_go_back:
+            raise LifeError("there is no earlier generation to go back to")
+        return self.history.earliest or 0
+
+    @property
+    def can_go_back(self) -> bool:
+        earliest = self.history.earliest
+        return earliest is not None and earliest < self.universe.generation
+
+    def go_to(self, generation: int, label: str, *, joins: bool = False) -> None:
+        """Set out for a generation, by way of a snapshot if it is past."""
+        back = generation < self.universe.generation
+        start = self.history.before(generation) if back else None
+        if not joins:
+            self._record(label, self.snapshot())
+        if start:
+            self._adopt(start)
+            self._depart()
+        self._spare_counters(generation - self.universe.generation)
+        self.player.go_to(generation)
+
+    def work(self) -> None:
+        """A slice of whatever the player has to do."""
+        if self._departed != self.universe.edits:
+            self._depart()
+        start = perf_counter()
+        self.player.work()
+        self._worked += perf_counter() - start
+        if self._worked > max(0.1, 30 * self.snapshot_seconds):
+            self._worked = 0
+            self.history.checkpoint(self.snapshot())
+
+    def _depart(self) -> None:
+        self.history.depart(self.snapshot())
+        self._departed = self.universe.edits
+
+    def _record(self, label: str, before: Snapshot) -> None:
+        self.history.record(label, before)
+        self._stepped = None
+
+    def _adopt(self, snapshot: Snapshot) -> None:
+        start = perf_counter()
+        self.universe = snapshot.restore(**self.options)
+        self.player = Player(self.universe)
+        self._snapshot, self._snapshot_of = snapshot, self.state
+        self.snapshot_seconds = min(perf_counter() - start, 0.01)  # a guess, until one is taken
+        self._worked = 0.0
+        # The count of edits when running last began, and when a step was last taken.
+        self._departed: int | None = None
+        self._stepped: int | None = None
+        if self.universe.population > COUNTED_CELLS:
+            off = {"counting": False, "stop_all_changed": False, "layer": "cells"}
+            self.settings = self.settings.changed(**off)
+        self._count(self.settings)
+
+    def _settle_in(self) -> None:
+        """What suits a universe that has just been opened."""
+        surface = self.universe.surface
+        small = surface is not None and surface.box.area <= COUNTED_GRID
+        self.configure(self.settings.changed(counting=small, exponent=0))
+        self.togglings, self.toggled = 0, None
+        self.notices += self.universe.notices
+
+    def _count(self, settings: Settings) -> None:
+        if not (settings.counting or settings.needs_counters):
+            self.universe.untrack()
+        elif not self.universe.activity:
+            self.universe.track()
+
+    def _spare_counters(self, leap: int) -> None:
+        """Counters see every generation, so with them no engine can leap."""
+        if leap <= COUNTED_LEAP or not self.universe.activity:
+            return
+        if self.settings.needs_counters:
+            self.notices.append("the counters are in use, so this goes one generation at a time")
+        else:
+            self.configure(self.settings.changed(counting=False))
+            self.notices.append("the counters have been turned off, to take so long a step quickly")

@@ -1,0 +1,61 @@
+/** Everything that a button or a key can do. The toolbars and the help sheet are made from this. */
+import { ask } from "./connection.js";
+import { element } from "./dom.js";
+import { changeExponent, changeSpeed } from "./settings.js";
+import { camera } from "./stage/camera.js";
+import { copy, cut, erase, reorient, selectAll } from "./stage/selection.js";
+import { click } from "./stage/tools.js";
+import { fit, magnify } from "./stage/view.js";
+import { store, update } from "./store.js";
+import { switchTheme } from "./theme.js";
+
+/**
+ * @typedef {object} Action
+ * @property {string} label
+ * @property {string[]} keys The first is the one shown.
+ * @property {() => unknown} act
+ * @property {string} [icon] If it is not named as the action is.
+ */
+
+/** @type {(label: string, keys: string, act: () => unknown, icon?: string) => Action} */
+const action = (label, keys, act, icon) => ({ label, keys: keys.split(" "), act, icon });
+
+/** @param {string} tool */
+const use = (tool) => () => update({ tool, hand: null });
+
+/** @type {Record<string, Action>} */
+export const actions = {
+  run: action("Run or pause", "Enter", () => ask(store.status?.busy ? "pause" : "run")),
+  step: action("Step", "Space", () => ask("step")),
+  back: action("Step back", "B Shift+Space", () => ask("back")),
+  rewind: action("Rewind", "Home", () => ask("rewind")),
+  slower: action("Slower", "[", () => changeSpeed(-1)),
+  faster: action("Faster", "]", () => changeSpeed(1)),
+  shorter: action("Halve the step", ",", () => changeExponent(-1)),
+  longer: action("Double the step", ".", () => changeExponent(1)),
+  fit: action("Fit", "F", fit),
+  follow: action("Follow the live cells", "L", () => update({ following: !store.following })),
+  in: action("Zoom in", "+ =", () => magnify(2), "plus"),
+  out: action("Zoom out", "- _", () => magnify(0.5), "minus"),
+  draw: action("Draw", "D", use("draw")),
+  pan: action("Move the display", "M", use("pan")),
+  select: action("Select", "S", use("select")),
+  explain: action("Explain a cell", "E", use("explain")),
+  click: action("Click the centre cell", "X", () => {
+    update({ keyboard: true, pointed: camera.centre });
+    return click(camera.centre);
+  }),
+  undo: action("Undo", "Ctrl+Z", () => ask("undo")),
+  redo: action("Redo", "Ctrl+Y Ctrl+Shift+Z", () => ask("redo")),
+  all: action("Select all", "Ctrl+A", selectAll),
+  copy: action("Copy as RLE", "Ctrl+C", copy),
+  cut: action("Cut", "Ctrl+X", cut),
+  erase: action("Erase the selection", "Delete Backspace", () => erase()),
+  turn: action("Turn clockwise", "R", () => reorient("+1")),
+  mirror: action("Flip left to right", "H", () => reorient("-2")),
+  flip: action("Flip top to bottom", "V", () => reorient("-0")),
+  dismiss: action("Put away", "Escape", () => update({ hand: null, selection: null }), "close"),
+  open: action("Open a file", "Ctrl+O", () => element("chooser").click()),
+  theme: action("Light or dark", "T", switchTheme),
+  help: action("Help", "?", () => /** @type {HTMLDialogElement} */ (element("help")).showModal()),
+};

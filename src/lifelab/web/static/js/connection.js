@@ -1,0 +1,80 @@
+/** The WebSocket: commands go up as JSON; replies come down as JSON and frames as bytes. */
+import { element } from "./dom.js";
+import { Refusal, tell } from "./messages.js";
+import { store, update } from "./store.js";
+
+const RETRY_SECONDS = 1;
+
+/** @type {WebSocket | undefined} */
+let socket;
+let greeted = false;
+let lastId = 0;
+/** @type {Map<number, {resolve: (result: any) => void, reject: (error: Error) => void}>} */
+const waiting = new Map();
+
+/** Emits `greeted` whenever a lab is there to be talked to, afresh or after a break. */
+export const connection = new EventTarget();
+
+/** Send a command that needs no reply. Without a connection it is dropped.
+ * @param {string} type
+ * @param {object} details
+ */
+export function send(type, details = {}) {
+  const asText = (/** @type {string} */ _, /** @type {unknown} */ value) =>
+    typeof value === "bigint" ? String(value) : value;
+  if (greeted) socket?.send(JSON.stringify({ type, ...details }, asText));
+}
+
+/** Send a command and wait for its result. A refusal, if not caught, is shown to the user.
+ * @param {string} type
+ * @param {object} details
+ * @returns {Promise<any>}
+ */
+export function ask(type, details = {}) {
+  return new Promise((resolve, reject) => {
+    if (!greeted) throw new Refusal("the server is not there to do that");
+    waiting.set(++lastId, { resolve, reject });
+    send(type, { ...details, id: lastId });
+  });
+}
+
+/** A tab remembers its own session, so a reload finds it and another tab does not. */
+export function connect() {
+  const session = sessionStorage.getItem("session") ?? "";
+  socket = new WebSocket(`${location.origin.replace("http", "ws")}/lab?session=${session}`);
+  socket.binaryType = "arraybuffer";
+  socket.onmessage = ({ data }) => (typeof data === "string" ? hear(JSON.parse(data)) : see(data));
+  socket.onclose = ({ reason }) => {
+    greeted = false;
+    for (const { reject } of waiting.values()) reject(new Refusal());
+    waiting.clear();
+    element("offline").textContent = reason || "Lost the server. Trying to reach it again…";
+    element("offline").hidden = false;
+    setTimeout(connect, RETRY_SECONDS * 1000);
+  };
+}
+
+/** @param {Record<string, any>} message */
+function hear({ id, result, error, notice, session, library }) {
+  if (session) {
+    sessionStorage.setItem("session", session);
+    greeted = element("offline").hidden = true;
+    if (!store.library) update({ library });
+    connection.dispatchEvent(new Event("greeted"));
+  }
+  if (notice) tell(notice);
+  const asker = waiting.get(id);
+  waiting.delete(id);
+  if (error === undefined) asker?.resolve(result);
+  else if (asker) asker.reject(new Refusal(error));
+  else tell(error, "error");
+}
+
+/** @param {ArrayBuffer} data The length of a JSON header, the header, and the pixels. */
+function see(data) {
+  // The server sends only when earlier frames have been seen, so none queue up behind a slow page.
+  requestAnimationFrame(() => send("seen"));
+  const length = new DataView(data).getUint32(0, true);
+  const header = JSON.parse(new TextDecoder().decode(new Uint8Array(data, 4, length)));
+  update({ status: header.status, frame: { ...header, pixels: new Uint8Array(data, 4 + length) } });
+}

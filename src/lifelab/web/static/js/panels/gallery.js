@@ -1,0 +1,46 @@
+/** The experiments, the tour first, and the link from each to the next. */
+import { ask } from "../connection.js";
+import { all, element, make, thumbnail, write } from "../dom.js";
+import { fit } from "../stage/view.js";
+import { receive, store, update } from "../store.js";
+import { makeRoom } from "./tabs.js";
+
+/** Ask for a new universe and show it.
+ * @param {string} type
+ * @param {object} details
+ */
+export async function setUp(type, details) {
+  await ask(type, details);
+  makeRoom();
+  update({ selection: null, hand: null, following: false });
+  await new Promise(requestAnimationFrame).then(fit); // once the stage has its new size
+}
+
+receive("library", ({ experiments }) => {
+  experiments.forEach(({ id, title, section, place, sketch }, index) => {
+    if (section !== experiments[index - 1]?.section) {
+      element("experiments").append(make("h3", {}, section));
+    }
+    const words = make("span", {}, title, make("small", {}, place));
+    const onclick = () => setUp("experiment", { name: id });
+    const entry = make("button", { className: "entry", onclick }, thumbnail(sketch), words);
+    element("experiments").append(entry);
+  });
+});
+
+/** @type {string | undefined} */
+let shown;
+
+receive("status", ({ name }) => {
+  if (name === shown) return;
+  shown = name;
+  const experiments = store.library?.experiments ?? [];
+  const index = experiments.findIndex(({ title }) => title === name);
+  all("#experiments button").forEach((entry, each) => {
+    entry.ariaPressed = String(each === index);
+  });
+  const next = index < 0 ? undefined : experiments[index + 1];
+  element("next").hidden = !next;
+  element("next").onclick = () => setUp("experiment", { name: next?.id });
+  write(element("next"), `Next: ${next?.title} →`);
+});

@@ -1,0 +1,17 @@
+/** The population graph. */
+import { all, element, write } from "../dom.js";
+import { brief } from "../numbers.js";
+import { receive } from "../store.js";
+
+const [area, curve] = all("#graph svg > *");
+
+receive("status", ({ trace }) => {
+  const points = trace.points.map(([x, y]) => `${x},${1000 - y}`).join(" ");
+  curve.setAttribute("points", points);
+  area.setAttribute("points", trace.points.length > 1 ? `0,1000 ${points} 1000,1000` : "");
+  const [first, last] = trace.generations;
+  const [least, most] = trace.populations;
+  for (const [id, number] of Object.entries({ first, last, least, most })) {
+    write(element(id), brief(number));
+  }
+});

@@ -1,0 +1,47 @@
+/** The grid's topology, boundary and size, and the rule. */
+import { ask } from "../connection.js";
+import { element, field, make, onSubmit, reflect } from "../dom.js";
+import { receive } from "../store.js";
+import { showGluing } from "./gluing.js";
+
+/** The surface that the fields last showed. */
+let shown = "";
+
+async function resurface() {
+  const [topology, boundary, width] = ["topology", "boundary", "width"].map((f) => field(f).value);
+  const height = topology === "sphere" ? width : field("height").value;
+  try {
+    await ask("resurface", { topology, boundary, width, height });
+  } finally {
+    shown = ""; // refused or not, the fields go back to the truth
+  }
+}
+
+field("topology").onchange = field("boundary").onchange = resurface;
+onSubmit("size", resurface);
+onSubmit("rules", () => {
+  delete field("rule").dataset.shown;
+  return ask("rule", { text: field("rule").value });
+});
+
+receive("library", ({ rules }) => {
+  for (const [value, label] of Object.entries(rules)) {
+    element("rule-names").append(make("option", { value, label }));
+  }
+});
+
+receive("status", ({ surface, rule }) => {
+  reflect(field("rule"), rule);
+  if (shown === JSON.stringify(surface)) return;
+  shown = JSON.stringify(surface);
+  field("topology").value = surface?.topology ?? "plane";
+  field("boundary").value = surface?.boundary ?? "spin";
+  element("boundary-choice").hidden = !surface?.boundary;
+  element("size").hidden = !surface;
+  field("height").disabled = surface?.topology === "sphere";
+  if (surface) {
+    field("width").value = String(surface.width);
+    field("height").value = String(surface.height);
+  }
+  showGluing(surface);
+});

@@ -1,0 +1,64 @@
+/** The catalogue, Random and Clear, and the orientation and position of the pattern in hand. */
+import { ask } from "../connection.js";
+import { all, element, field, make, onSubmit, thumbnail } from "../dom.js";
+import { boxBetween } from "../geometry.js";
+import { parseWhole } from "../numbers.js";
+import { camera } from "../stage/camera.js";
+import { placeAt, take } from "../stage/hand.js";
+import { receive, store, update, watch } from "../store.js";
+
+/** Letters and digits alone, so that "r pento" finds the R-pentomino. @param {string} text */
+const plain = (text) => text.toLowerCase().replace(/[^a-z0-9]/g, "");
+
+receive("library", ({ patterns }) => {
+  const buttons = patterns.map(({ id, name, description, sketch }) => {
+    const onclick = () => take({ name: id }, name, description);
+    return make("button", { title: description, onclick }, thumbnail(sketch), name);
+  });
+  element("patterns").append(...buttons);
+  field("search").oninput = () => {
+    const wanted = plain(field("search").value);
+    patterns.forEach(({ name, aliases, kind }, index) => {
+      buttons[index].hidden = ![name, kind, ...aliases].some((text) =>
+        plain(text).includes(wanted),
+      );
+    });
+    element("no-patterns").hidden = buttons.some((button) => !button.hidden);
+  };
+  for (const [orientation, name] of Object.entries(store.library?.orientations ?? {})) {
+    const onclick = () => update({ hand: store.hand && { ...store.hand, orientation } });
+    const details = { value: orientation, title: name, ariaLabel: name, onclick };
+    element("orientations").append(make("button", { type: "button", ...details }));
+  }
+});
+
+watch("hand", (hand) => {
+  element("placing").hidden = !hand;
+  for (const button of all("#patterns button")) {
+    button.ariaPressed = String(button.textContent === hand?.name);
+  }
+  if (!hand) return;
+  element("about-hand").textContent = hand.about;
+  for (const button of all("#orientations button")) {
+    button.replaceChildren(thumbnail(hand.sketch, button.value));
+    button.ariaPressed = String(button.value === hand.orientation);
+  }
+});
+
+onSubmit("placing", () => {
+  const [across, down] = ["across", "down"].map((id) => parseWhole(field(id).value));
+  return placeAt(camera.beyond(camera.corner, across, down));
+});
+
+// The plane has no edge to fill up to, so there a soup takes the middle of the display.
+onSubmit("random", () => {
+  const { width, height } = camera;
+  const middle = boxBetween(
+    camera.cellAt(width / 4, height / 4),
+    camera.cellAt((width * 3) / 4, (height * 3) / 4),
+  );
+  const box = store.selection ?? (store.status?.surface ? null : middle);
+  return ask("randomise", { box, density: Number(field("density").value) / 100 });
+});
+
+element("clear").onclick = () => ask("clear");

@@ -1,0 +1,142 @@
+/** Paints the latest frame where the camera now is, and the marks that go over it. */
+/** @import { Box } from "../geometry.js" */
+/** @import { Frame, Palette } from "../protocol.js" */
+import { element } from "../dom.js";
+import { toBox } from "../geometry.js";
+import { store, watch } from "../store.js";
+import { camera } from "./camera.js";
+import { colour } from "./colours.js";
+import { handBox } from "./hand.js";
+import { canvas, fill, outline, pen, rectangle, stamp } from "./pen.js";
+
+const GRID_LINES_FROM = 6; // pixels to a cell
+
+/** The frame in colour, kept for when only the camera or the marks have changed.
+ * @type {HTMLCanvasElement | null}
+ */
+let picture = null;
+let due = false;
+
+function repaint() {
+  if (!due) requestAnimationFrame(paint);
+  due = true;
+}
+
+function paint() {
+  due = false;
+  const { frame, library, theme } = store;
+  const [width, height] = [camera.width, camera.height].map((side) =>
+    Math.round(side * devicePixelRatio),
+  );
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  Object.assign(canvas.style, { width: `${camera.width}px`, height: `${camera.height}px` });
+  const palette = library?.palettes[theme];
+  const desert = getComputedStyle(element("stage")).backgroundColor;
+  const accent = getComputedStyle(canvas).accentColor;
+  pen.fillStyle =
+    palette && !frame?.status.surface?.edges.includes("desert") ? palette.dead : desert;
+  pen.fillRect(0, 0, width, height);
+  if (!frame || !palette) return;
+  paintCells(frame, palette);
+  paintSeams(frame, accent);
+  paintMarks(frame, palette, accent);
+}
+
+/**
+ * @param {Frame & {pixels: Uint8Array}} frame
+ * @param {Palette} palette
+ */
+function paintCells(frame, palette) {
+  if (!frame.land || frame.orientation !== camera.orientation) return;
+  picture ??= colour(frame, palette);
+  pen.save();
+  pen.beginPath();
+  pen.rect(...rectangle(toBox(frame.land)));
+  pen.clip();
+  const [left, top, right, bottom] = camera
+    .place(toBox(frame.cells))
+    .map((edge) => edge * devicePixelRatio);
+  pen.imageSmoothingEnabled = false;
+  pen.drawImage(picture, left, top, right - left, bottom - top);
+  if (camera.size >= GRID_LINES_FROM) paintGridLines(palette.grid);
+  pen.restore();
+}
+
+/** @param {string} style */
+function paintGridLines(style) {
+  const step = camera.size * devicePixelRatio;
+  const [left, top] = camera.place([...camera.corner, 1n, 1n]).map((n) => n * devicePixelRatio);
+  Object.assign(pen, { fillStyle: style, globalAlpha: Math.min(0.7, camera.size / 20) });
+  for (let x = left; x < canvas.width; x += step) pen.fillRect(Math.round(x), 0, 1, canvas.height);
+  for (let y = top; y < canvas.height; y += step) pen.fillRect(0, Math.round(y), canvas.width, 1);
+}
+
+/** The grid itself is outlined, and its copies are a shade apart from it.
+ * @param {Frame} frame
+ * @param {string} accent
+ */
+function paintSeams({ status: { surface }, copies }, accent) {
+  if (!surface) return;
+  const boxes = copies.map(toBox);
+  for (const box of boxes) if (box[0] || box[1]) fill(box, accent, 0.05);
+  outline(boxes, accent, { alpha: 0.3 });
+  outline([toBox([0, 0, surface.width, surface.height])], accent, { alpha: 0.7 });
+}
+
+/**
+ * @param {Frame} frame
+ * @param {Palette} palette
+ * @param {string} accent
+ */
+function paintMarks({ explanation }, palette, accent) {
+  const { selection, lifted, hand, pointed, lit, tool, keyboard } = store;
+  /** @type {(box: Box, ...drawing: [import("../protocol.js").Sketch, string]) => void} */
+  const preview = (box, sketch, orientation) => {
+    fill(box, palette.dead, 0.85);
+    fill(box, accent, 0.1);
+    stamp(box, sketch, orientation, accent);
+    outline([box], accent);
+  };
+  if (lit.length) {
+    pen.fillStyle = `${palette.dead}b0`;
+    pen.fillRect(0, 0, canvas.width, canvas.height);
+    for (const { box, sketch } of lit) stamp(box, sketch, camera.orientation, accent);
+    const boxes = lit.map(({ box }) => box);
+    outline(boxes, accent, { width: 1.5, margin: 4 });
+  }
+  if (selection) {
+    fill(selection, accent, 0.14);
+    outline([selection], accent, { width: 2 });
+  }
+  if (lifted) preview(lifted.box, lifted.sketch, camera.orientation);
+  if (hand && pointed) preview(handBox(hand, pointed), hand.sketch, hand.orientation);
+  else if (tool === "explain" && explanation) {
+    // The neighbours where they truly are, which may be at the far side of the grid.
+    for (const { cell, counts } of explanation.around) {
+      if (cell && counts) fill(toBox([...cell, 1, 1]), accent, 0.35);
+    }
+    const [x, y] = explanation.point.map(BigInt);
+    outline([[x - 1n, y - 1n, 3n, 3n]], accent, { width: 2 });
+    outline([[x, y, 1n, 1n]], accent);
+  } else if (pointed && (keyboard || (tool === "draw" && camera.size >= GRID_LINES_FROM))) {
+    outline([[...pointed, 1n, 1n]], accent, keyboard ? { width: 2, margin: 2 } : {});
+  }
+}
+
+camera.addEventListener("move", repaint);
+for (const name of /** @type {const} */ (["frame", "theme"])) {
+  watch(name, () => {
+    picture = null;
+    repaint();
+  });
+}
+for (const name of /** @type {const} */ ([
+  "pointed",
+  "selection",
+  "lifted",
+  "hand",
+  "lit",
+  "tool",
+])) {
+  watch(name, repaint);
+}

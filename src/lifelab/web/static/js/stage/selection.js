@@ -1,0 +1,64 @@
+/** What can be done with the selected cells. Turns and copies are as the display shows them. */
+/** @import { Box, Cell } from "../geometry.js" */
+import { ask } from "../connection.js";
+import { element } from "../dom.js";
+import { compose, inverse, toBox, turnedSize } from "../geometry.js";
+import { tell } from "../messages.js";
+import { brief } from "../numbers.js";
+import { store, update, watch } from "../store.js";
+import { camera } from "./camera.js";
+
+export async function selectAll() {
+  const { box } = await ask("extent");
+  update({ selection: box && toBox(box), hand: null, tool: "select" });
+}
+
+/** Turn or flip the pattern in hand, or else the selection. @param {string} how */
+export async function reorient(how) {
+  const { hand, selection } = store;
+  if (hand) update({ hand: { ...hand, orientation: compose(hand.orientation, how) } });
+  else if (selection) {
+    const orientation = compose(compose(camera.orientation, how), inverse(camera.orientation));
+    const [x, y, width, height] = selection;
+    const [across, down] = turnedSize(how, width, height);
+    await move(selection, [x + (width - across) / 2n, y + (height - down) / 2n], orientation);
+  }
+}
+
+/**
+ * @param {Box} box
+ * @param {Cell} to
+ */
+export async function move(box, to, orientation = "+0") {
+  // At once, so that a second key press acts on where the cells are going.
+  update({ selection: [...to, ...turnedSize(orientation, box[2], box[3])] });
+  try {
+    await ask("move", { box, to, orientation });
+  } catch (refusal) {
+    update({ selection: box });
+    throw refusal;
+  }
+}
+
+/** The selection, or else the whole universe, as RLE. */
+export async function copy() {
+  const text = await ask("copy", { box: store.selection, view: camera.orientation });
+  await navigator.clipboard.writeText(text);
+  tell("Copied as RLE");
+}
+
+export async function erase(box = store.selection) {
+  if (box) await ask("clear", { box });
+}
+
+export async function cut() {
+  const box = store.selection;
+  await copy();
+  await erase(box);
+}
+
+watch("selection", (box) => {
+  element("selection-bar").hidden = !box;
+  const size = box && turnedSize(camera.orientation, box[2], box[3]);
+  element("selection-size").textContent = size?.map(brief).join(" × ") ?? "";
+});

@@ -1,0 +1,112 @@
+/** Keeps the canvas, the camera and the server's viewport in step; fits and follows the cells. */
+/** @import { Box } from "../geometry.js" */
+import { ask, connection, send } from "../connection.js";
+import { element } from "../dom.js";
+import { toBox } from "../geometry.js";
+import { receive, store, update, watch } from "../store.js";
+import { camera } from "./camera.js";
+
+const MOST_PIXELS = 4096; // a side, in a frame
+const stage = element("stage");
+
+/** The canvas's size in pixels if one was typed; otherwise it fills the stage.
+ * @type {number[] | null}
+ */
+export let fixedSize = null;
+
+/** The universe that the camera was last fitted to, by its name and size. */
+let scene = "";
+
+/** @param {number[] | null} size */
+export function resize(size) {
+  fixedSize = size;
+  const [width, height] = [stage.clientWidth, stage.clientHeight].map((room, axis) =>
+    Math.max(1, Math.min(room, size?.[axis] ?? room)),
+  );
+  camera.set({ width, height });
+}
+
+/** Show the whole grid, or on the plane all the live cells. */
+export async function fit() {
+  const { box, finite } = await ask("extent");
+  if (finite) camera.fit(toBox(box), Math.max(...box.map(Number)) < 12 ? 0.5 : 0.88, 96);
+  else camera.fit(toBox(box ?? [-20, -20, 40, 40]), 0.7, 16);
+}
+
+/** Zoom, but not so far out that a finite grid is a speck.
+ * @param {Parameters<typeof camera.magnify>} how
+ */
+export function magnify(...[factor, ...about]) {
+  const surface = store.status?.surface;
+  const least = surface ? Math.min(2, 128 / Math.max(surface.width, surface.height)) : 0;
+  const room = least && (least * 2 ** camera.zoom) / camera.size;
+  update({ following: false });
+  camera.magnify(Math.max(factor, Math.min(room, 1)), ...about);
+}
+
+/** @param {Box} bounds */
+function follow(bounds) {
+  const [left, top, right, bottom] = camera.place(bounds);
+  const share = Math.max((right - left) / camera.width, (bottom - top) / camera.height);
+  if (!(share < 0.9) || (share < 0.25 && camera.size < 8)) return camera.fit(bounds, 0.6, 16);
+  // Some slack, so that an oscillator does not shake the display.
+  const dx = (camera.width - left - right) / 2;
+  const dy = (camera.height - top - bottom) / 2;
+  const slack = Math.min(camera.width, camera.height) / 25;
+  const excess = (/** @type {number} */ d) => d - Math.max(-slack, Math.min(slack, d));
+  if (excess(dx) || excess(dy)) camera.pan(excess(dx), excess(dy));
+}
+
+let lastLook = "";
+
+function look() {
+  const [x, y] = camera.corner;
+  const [width, height] = [camera.width, camera.height].map((side) =>
+    Math.min(Math.ceil(side / camera.size) + 1, MOST_PIXELS),
+  );
+  const { orientation, zoom } = camera;
+  const wanted = { x, y, width, height, orientation, zoom, following: store.following };
+  if (lastLook !== Object.values(wanted).join()) send("look", wanted);
+  lastLook = Object.values(wanted).join();
+}
+
+function remember() {
+  const { x, y, size, zoom, orientation } = camera;
+  const view = { x: String(x), y: String(y), size, zoom, orientation, scene, fixedSize };
+  sessionStorage.setItem("view", JSON.stringify(view));
+}
+
+function recall() {
+  const view = JSON.parse(sessionStorage.getItem("view") ?? "null");
+  if (!view) return;
+  ({ scene, fixedSize } = view);
+  const { x, y, size, zoom, orientation } = view;
+  camera.set({ x: BigInt(x), y: BigInt(y), size, zoom, orientation });
+}
+
+recall();
+resize(fixedSize);
+addEventListener("pagehide", remember);
+camera.addEventListener("move", look);
+watch("following", look);
+connection.addEventListener("greeted", () => {
+  lastLook = "";
+  look();
+});
+
+// A panel opening or the window changing leaves the centre of the picture in the centre.
+new ResizeObserver(() => {
+  const { width, height } = camera;
+  resize(fixedSize);
+  camera.pan(Math.trunc((camera.width - width) / 2), Math.trunc((camera.height - height) / 2));
+}).observe(stage);
+
+receive("frame", ({ status: { name, surface }, bounds }) => {
+  const now = JSON.stringify([name, surface?.width, surface?.height]);
+  if (now !== scene) {
+    scene = now;
+    update({ selection: null, lit: [] });
+    return fit();
+  }
+  if (bounds && store.following) follow(toBox(bounds));
+});

@@ -1,0 +1,34 @@
+"""The population at recent generations, for the live graph."""
+
+from collections import deque
+
+from lifelab.web.wire import texts
+
+SAMPLES = 400
+
+
+class Trace:
+    def __init__(self) -> None:
+        self.samples: deque[tuple[int, int]] = deque(maxlen=SAMPLES)
+
+    def note(self, generation: int, population: int) -> None:
+        """Add a sample, in place of any that going back has put in the future."""
+        while self.samples and self.samples[-1][0] >= generation:
+            self.samples.pop()
+        self.samples.append((generation, population))
+
+    def describe(self) -> dict[str, object]:
+        """Scaled here to run from 0 to 1,000, since the numbers may be too large for a float."""
+        first, last = self.samples[0][0], self.samples[-1][0]
+        populations = [population for _, population in self.samples]
+        least, most = min(populations), max(populations)
+        least = least if least < most else 0
+        across, up = max(last - first, 1), max(most - least, 1)
+        return {
+            "points": [
+                (1000 * (generation - first) // across, 1000 * (population - least) // up)
+                for generation, population in self.samples
+            ],
+            "generations": texts([first, last]),
+            "populations": texts([least, most]),
+        }
