@@ -13,6 +13,7 @@ from lifelab.core.pattern import Pattern
 from lifelab.core.rule import Rule
 from lifelab.core.surface import Surface
 from lifelab.formats import Document
+from lifelab.search import soups
 from lifelab.universe import Universe
 
 Source = str | bytes | os.PathLike[str] | Pattern
@@ -37,7 +38,7 @@ def load(
     threads: int | None = None,
     memory: int | str | None = None,
 ) -> Universe:
-    """A universe from a path, a catalogue name or alias, an apgcode, or a pattern's text.
+    """A universe from a path, a catalogue name or alias, an apgcode, a `soup:`, or pattern text.
 
     `rule` and `surface` replace the source's own; `surface="plane"` sets a bounded pattern free.
     """
@@ -65,6 +66,8 @@ def document(source: Source, memory: int | None = None) -> Document:
     # Unlike Path.exists, this is False for text that could not be a path at all.
     if not isinstance(source, str) or (os.path.exists(source) and not os.path.isdir(source)):  # noqa: PTH110, PTH112
         return formats.read(source, memory)
+    if source.startswith(soups.SOURCE):
+        return soups.document(source)
     if _TEXT.search(source):
         return formats.parse(source, memory)
     if _PATH.search(source):

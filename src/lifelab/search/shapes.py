@@ -8,30 +8,33 @@ moves, and writes that beside it for the kernels to read.
 from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
 from lifelab.analysis.patch import Patch
-from lifelab.analysis.period import Cycle
+from lifelab.analysis.period import Cycle, cycle_of
+from lifelab.core.rule import Rule
 from lifelab.engines.jit import inline, kernel
 from lifelab.search.arena import X_BITS
 
 MAX_CELLS = 1 << 16  # in one list
 MAX_SHAPES = 1 << 16  # past this many, or `MAX_POOL` cells, the table starts afresh
 MAX_POOL = 1 << 20
-UNSEEN, APERIODIC = 0, -1  # in place of a period
+DEAD = 1 << 2 * X_BITS  # marks a listed cell that is in the envelope, but not live in this phase
+
+# A settled shape repeats when alone, with just its own envelope; a dependent one does not.
+UNSEEN, SETTLED, DEPENDENT, SHIP = range(4)
 
 _X_MASK = (1 << X_BITS) - 1
-_SLOTS = 4 * MAX_SHAPES
+_ROOM = _SLOTS = 4 * MAX_SHAPES
 
 _TABLE = np.dtype(
     [
         # A shape's reach is the box that holds all its phases, for one who travels alongside.
-        ("velocity", np.float64, (2 * MAX_SHAPES, 2)),
-        ("reach", np.float64, (2 * MAX_SHAPES, 2, 2)),  # [shape, axis, low or high]
+        ("velocity", np.float64, (_ROOM, 2)),
+        ("reach", np.float64, (_ROOM, 2, 2)),  # [shape, axis, low or high]
         ("count", np.int64),
-        ("period", np.int32, 2 * MAX_SHAPES),
-        ("start", np.int32, 2 * MAX_SHAPES),  # shape n is pool[start[n]:start[n + 1]]
-        ("pool", np.int32, MAX_POOL + 2 * MAX_CELLS),
+        ("kind", np.int32, _ROOM),
+        ("start", np.int32, _ROOM),  # shape n is pool[start[n]:start[n + 1]]
+        ("pool", np.int32, MAX_POOL + 4 * MAX_CELLS),
         ("slots", np.int32, _SLOTS),  # open addressing; a shape's number plus one
         # The cells being clustered. Each cluster is a linked list that starts at its first cell.
         ("cells", np.int32, MAX_CELLS),
@@ -46,7 +49,7 @@ def new_table() -> Table:
     return np.zeros(1, _TABLE).view(np.recarray)[0]
 
 
-@inline
+@kernel
 def is_full(table: Table) -> bool:
     """If not, there is room for all that one more soup can bring."""
     return bool(table.count > MAX_SHAPES or table.start[table.count] > MAX_POOL)
@@ -77,17 +80,12 @@ def cluster(table: Table, count: int, radius: int) -> None:
 
 @inline
 def draft(table: Table, head: int) -> tuple[int, int]:
-    """Copy a cluster to the end of the pool, skipping cells struck out as 0. Gives its hash and end."""
-    end, origin, code, k = table.start[table.count], 0, 0, head
+    """Copy a cluster to the end of the pool. Gives its hash and where it ends."""
+    end, origin, code, k = table.start[table.count], table.cells[head] & DEAD - 1, 0, head
     while k >= 0:
-        cell = table.cells[k]
-        if cell:
-            if not origin:
-                origin = cell
-            table.pool[end] = cell - origin
-            code = (code + cell - origin + 1) * 0x2545F4914F6CDD1D
-            end += 1
-        k = table.next[k]
+        table.pool[end] = table.cells[k] - origin
+        code = (code + table.pool[end] + 1) * 0x2545F4914F6CDD1D
+        end, k = end + 1, table.next[k]
     return code, end
 
 
@@ -110,20 +108,22 @@ def enter(table: Table, code: int, end: int) -> int:
     return int(table.count - 1)
 
 
-def patch_of(table: Table, shape: int) -> Patch:
-    """A shape's cells, with the first at (0, 0)."""
+def learn(table: Table, shape: int, rule: Rule) -> Cycle | None:
+    """Work out how a shape behaves when alone, and write that down for the kernels."""
     half = 1 << X_BITS - 1
-    listed: NDArray[np.int32] = table.pool[table.start[shape] : table.start[shape + 1]]
-    y, x = np.divmod(listed.astype(np.int64) + half, 1 << X_BITS)
-    return Patch.from_cells(np.stack([x - half, y], axis=1))
-
-
-def record(table: Table, shape: int, patch: Patch, cycle: Cycle | None) -> None:
-    """Write down how a shape moves, given the cycle that starts with its patch."""
-    table.period[shape] = cycle.period if cycle else APERIODIC
-    if cycle and any(cycle.displacement):
+    listed = table.pool[table.start[shape] : table.start[shape + 1]].astype(np.int64) + half
+    cells = np.stack([(listed & _X_MASK) - half, (listed & DEAD - 1) >> X_BITS], axis=1)
+    live = Patch.from_cells(cells[listed < DEAD])
+    cycle = cycle_of(live.shape, rule)
+    if cycle is None:
+        table.kind[shape] = DEPENDENT
+    elif any(cycle.displacement):
         velocity = np.array(cycle.velocity, float)
         boxes = np.array([phase.box for phase in cycle.phases])
-        corners = boxes[:, :2] + (patch.x, patch.y) - np.outer(range(cycle.period), velocity)
-        table.velocity[shape] = velocity
-        table.reach[shape] = np.stack([corners.min(axis=0), (corners + boxes[:, 2:]).max(axis=0)], 1)
+        lows = boxes[:, :2] + (live.x, live.y) - np.outer(range(cycle.period), velocity)
+        table.reach[shape] = np.stack([lows.min(axis=0), (lows + boxes[:, 2:]).max(axis=0)], axis=1)
+        table.velocity[shape], table.kind[shape] = velocity, SHIP
+    else:
+        stays = cycle.envelope.moved(live.x, live.y) == Patch.from_cells(cells)
+        table.kind[shape] = SETTLED if stays else DEPENDENT
+    return cycle

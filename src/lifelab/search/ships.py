@@ -105,7 +105,12 @@ def watch(arena: Arena, table: Table, fleet: Fleet) -> int:
 
 @inline
 def _drop(
-    arena: Arena, table: Table, fleet: Fleet, side: int, region: tuple[int, int, int, int], edge: int
+    arena: Arena,
+    table: Table,
+    fleet: Fleet,
+    side: int,
+    region: tuple[int, int, int, int],
+    edge: int,
 ) -> int:
     """Drop all that is in a region, if it is all ships that are leaving and well past `edge`."""
     count = list_cells(arena, present(arena), region, table.cells)
@@ -123,7 +128,7 @@ def _drop(
     for head in range(count):
         if table.first[head] == head:
             shape = enter(table, *draft(table, head))
-            if table.period[shape] == UNSEEN:
+            if table.kind[shape] == UNSEEN:
                 return NEW_SHIP
             if table.velocity[shape, side >> 1] * (1 - 2 * (side & 1)) <= 0:
                 return CLEAR

@@ -1,8 +1,9 @@
 """The compiled path of a search: run each soup until it is proved stable, and list its shapes.
 
 A soup is stable when, its escaped ships dropped, the arena repeats exactly. The cells that are ever
-live over that period are its envelope. Cells of the envelope more than two apart never affect each
-other, so each cluster of it can be looked up on its own.
+live over that period are its envelope, which is cut into islands of cells that touch. Nearly always each
+island is known to stand alone, and that is the census. If not, the envelope is cut again, into
+clusters more than two cells apart. Those never affect each other, and Python separates them.
 """
 
 from typing import Any, TypeAlias
@@ -26,10 +27,10 @@ from lifelab.search.arena import (
     survey,
     wake_all,
 )
-from lifelab.search.shapes import MAX_CELLS, Table, cluster, draft, enter, is_full
+from lifelab.search.shapes import DEAD, MAX_CELLS, SETTLED, Table, cluster, draft, enter, is_full
 from lifelab.search.ships import CLEAR, LOOK, MAX_SHIPS, TOO_BIG, TOO_CLOSE, Fleet, watch
 
-MAX_GENERATIONS = 120_000
+MAX_GENERATIONS = 60_000
 MAX_POPULATION = 30_000
 MAX_SOUPS = 1024  # in one call
 
@@ -142,12 +143,21 @@ def _list_shapes(
     count = list_cells(arena, np.int64(ENVELOPE), EVERYWHERE, table.cells)
     if count < 0:
         return False
-    cluster(table, count, np.int64(2))
-    for k in range(count):
-        table.cells[k] *= is_live(arena, table.cells[k])
-    for head in range(count):
-        if table.first[head] == head:
-            _find(log, soup, enter(table, *draft(table, head)))
+    finds = log.finds
+    for radius in range(1, 3):
+        log.finds, all_settled = finds, True
+        for k in range(count):
+            table.cells[k] &= DEAD - 1
+        cluster(table, count, radius)
+        for k in range(count):
+            table.cells[k] |= DEAD * (not is_live(arena, table.cells[k]))
+        for head in range(count):
+            if table.first[head] == head:
+                shape = enter(table, *draft(table, head))
+                all_settled &= table.kind[shape] == SETTLED
+                _find(log, soup, shape)
+        if all_settled:
+            break
     for ship in range(fleet.count):
         _find(log, soup, fleet.shape[ship])
     return True

@@ -1,0 +1,93 @@
+"""A search's results as people and programs read them."""
+
+import csv
+import io
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from lifelab.analysis.names import name_of
+from lifelab.search.soups import Soups
+from lifelab.search.tally import Tally
+
+FORMAT_VERSION = 1  # of the JSON
+
+
+class Entry(NamedTuple):
+    """One kind of object. `frequency` is its share of all objects; `samples` open as patterns."""
+
+    apgcode: str
+    name: str | None
+    number: int
+    frequency: float
+    samples: list[str]
+
+
+@dataclass(frozen=True)
+class Census:
+    """The `tally` of the first so many of the soups in `source`."""
+
+    source: Soups
+    tally: Tally
+    seconds: float | None = None  # spent searching, in the run that gave this census
+
+    @property
+    def soups(self) -> int:
+        return self.tally.soups
+
+    @cached_property
+    def counts(self) -> dict[str, int]:
+        """How many objects there were of each apgcode, commonest first."""
+        return dict(sorted(self.tally.counts.items(), key=lambda item: (-item[1], item[0])))
+
+    @cached_property
+    def entries(self) -> list[Entry]:
+        total, rule = self.tally.counts.total(), self.source.rule
+        return [
+            Entry(code, name_of(code, rule), n, n / total, self._sources(self.tally.samples[code]))
+            for code, n in self.counts.items()
+        ]
+
+    @property
+    def longest(self) -> list[tuple[str, int]]:
+        """The longest-lived soups, each with the rough generation at which it settles."""
+        return [(self.source.source(soup), age) for soup, age in self.tally.longest]
+
+    @property
+    def unsettled(self) -> list[str]:
+        """The soups that were given up. They count among `soups`, but add no objects."""
+        return self._sources(self.tally.unsettled)
+
+    @property
+    def summary(self) -> str:
+        return (
+            f"{self.soups:,} soups of the seed {self.source.prefix!r} in {self.source.rule}, "
+            f"symmetry {self.source.symmetry}: {self.tally.counts.total():,} objects "
+            f"of {len(self.counts):,} kinds"
+        )
+
+    def _sources(self, indices: list[int]) -> list[str]:
+        return [self.source.source(index) for index in indices]
+
+    def to_json(self) -> dict[str, object]:
+        return {
+            "format": FORMAT_VERSION,
+            "seed": self.source.prefix,
+            "symmetry": str(self.source.symmetry),
+            "rule": str(self.source.rule),
+            "soups": self.soups,
+            "seconds": self.seconds,
+            "census": self.counts,
+            "names": {entry.apgcode: entry.name for entry in self.entries if entry.name},
+            "samples": {entry.apgcode: entry.samples for entry in self.entries},
+            "longest": [{"soup": soup, "generations": age} for soup, age in self.longest],
+            "unsettled": self.unsettled,
+        }
+
+    def to_csv(self) -> str:
+        """A row for each object. No cell begins with the user's text, so none can be a formula."""
+        text = io.StringIO()
+        table = csv.writer(text, lineterminator="\n")
+        table.writerow(["apgcode", "name", "count", "frequency", "samples"])
+        table.writerows([*entry[:-1], " ".join(entry.samples)] for entry in self.entries)
+        return text.getvalue()

@@ -1,0 +1,122 @@
+"""Searching a batch of soups: kernels do the work, and Python names what they have not seen."""
+
+import threading
+from collections import Counter
+from collections.abc import Sequence
+from time import perf_counter
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifelab.analysis.apgcode import apgcode_of
+from lifelab.analysis.pseudo import pieces
+from lifelab.core.errors import LifeError
+from lifelab.core.rule import Rule
+from lifelab.search import shapes
+from lifelab.search.arena import Routines, new_arena, routines_for
+from lifelab.search.ships import NEW_SHIP, TOO_BIG, new_fleet
+from lifelab.search.soups import Soups
+from lifelab.search.stabilise import MAX_SOUPS, new_log, stabilise
+from lifelab.search.stragglers import follow
+from lifelab.search.tally import LONGEST, SAMPLES, Batch, Lifespan, Tally
+
+TRIALS, TOLERATED = 32, 7  # a rule is explosive if more than so many of its first soups run away
+
+_FIRST_HELPING = 8  # soups in a call while the table is empty; then twice as many each time
+_this_thread = threading.local()
+
+
+class Searcher:
+    """One thread's arena, and all that it has learnt about one rule's shapes."""
+
+    _objects: list[Counter[str] | None]  # in each shape; None if it has no period
+
+    def __init__(self, rule: Rule) -> None:
+        self.rule = rule
+        self._code = routines_for(rule)
+        self._routines = Routines(*(routine.address for routine in self._code))
+        self._arena, self._fleet, self._log = new_arena(), new_fleet(), new_log()
+        self._forget()
+
+    def _forget(self) -> None:
+        self._table, self._objects, self._helping = shapes.new_table(), [], _FIRST_HELPING
+
+    def batch(self, soups: Soups, start: int, stop: int) -> Batch:
+        began = perf_counter()
+        tally, stragglers = self.tally_in_arena(soups, range(start, stop))
+        for index in stragglers:
+            tally.add(follow(soups, index))
+        return Batch(tally, perf_counter() - began)
+
+    def tally_in_arena(self, soups: Soups, indices: Sequence[int]) -> tuple[Tally, list[int]]:
+        """The tally of the soups that settle in the arena, and the indices of the rest."""
+        tally, stragglers = Tally(), []
+        for start in range(0, len(indices), MAX_SOUPS):
+            waiting = np.array(indices[start : start + MAX_SOUPS])
+            cells = soups.cells(waiting.tolist())
+            while len(waiting):
+                outcomes = self._run(cells)
+                ran = waiting[: len(outcomes)]
+                self._count(tally, ran, outcomes)
+                stragglers += ran[outcomes == TOO_BIG].tolist()
+                left = np.r_[np.flatnonzero(outcomes == NEW_SHIP), len(ran) : len(waiting)]
+                waiting, cells = waiting[left], cells[left]
+        return tally, stragglers
+
+    def _run(self, cells: NDArray[np.uint8]) -> NDArray[np.int64]:
+        """Run some of these soups, learn their new shapes, and give their outcomes."""
+        if shapes.is_full(self._table):
+            self._forget()
+        state = self._arena, self._table, self._fleet, self._log
+        count = stabilise(cells[: self._helping], self._routines, *state)
+        self._helping = min(2 * self._helping, MAX_SOUPS)
+        for shape in range(len(self._objects), self._table.count):
+            cycle = shapes.learn(self._table, shape, self.rule)
+            self._objects.append(
+                cycle and Counter(apgcode_of(part) for part, _, _ in pieces(cycle))
+            )
+        outcomes: NDArray[np.int64] = self._log.outcome[:count]
+        # An oscillator may have repeated in the arena, yet have too long a period to be named.
+        soup, shape = self._log.find[: self._log.finds].T
+        outcomes[soup[self._table.kind[shape] == shapes.DEPENDENT]] = TOO_BIG
+        return outcomes
+
+    def _count(self, tally: Tally, indices: NDArray[np.int64], outcomes: NDArray[np.int64]) -> None:
+        settled = np.flatnonzero(outcomes > 0)
+        tally.soups += len(settled)
+        lifespans = self._log.lifespan[settled]
+        longest = np.argsort(-lifespans, kind="stable")[:LONGEST]  # the indices are in order
+        tally.rank(map(Lifespan, indices[settled[longest]].tolist(), lifespans[longest].tolist()))
+
+        soup, shape = self._log.find[: self._log.finds].T
+        counts = np.bincount(shape[outcomes[soup] > 0])
+        for number in np.flatnonzero(counts).tolist():
+            for code, copies in (self._objects[number] or {}).items():
+                tally.counts[code] += copies * int(counts[number])
+                kept = tally.samples.get(code, ())
+                if len(kept) < SAMPLES or kept[-1] > indices[0]:
+                    seen_in = np.unique(soup[shape == number])
+                    tally.note(code, 0, indices[seen_in[outcomes[seen_in] > 0][:SAMPLES]].tolist())
+
+
+def searcher_for(rule: Rule) -> Searcher:
+    """This thread's searcher, kept from batch to batch."""
+    searcher: Searcher | None = getattr(_this_thread, "searcher", None)
+    if searcher is None or searcher.rule != rule:
+        searcher = _this_thread.searcher = Searcher(rule)
+    return searcher
+
+
+def require_stable(soups: Soups, force: bool) -> None:
+    """Refuse a rule in which many soups grow without end, since each of those takes seconds.
+
+    Even with `force` one soup is tried, so that kernels are compiled before workers need them.
+    """
+    runaways = 0
+    for index in range(1 if force else TRIALS):
+        runaways += len(searcher_for(soups.rule).tally_in_arena(soups, [index])[1])
+        if runaways > TOLERATED:
+            raise LifeError(
+                f"{soups.rule} is explosive: {runaways} of its first {index + 1} soups kept growing, "
+                "so a search would count little and be very slow; --force (force=True) runs it"
+            )

@@ -1,0 +1,144 @@
+"""A search's results in SQLite.
+
+The file always holds the tally of exactly the first so many soups. That number moves on in the same
+transaction as the counts, so whenever a search is cut off, it resumes from there.
+"""
+
+import sqlite3
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from os import PathLike
+from pathlib import Path
+
+from lifelab.core.errors import LifeError
+from lifelab.core.rule import Rule
+from lifelab.search.census import Census
+from lifelab.search.soups import Soups, Symmetry
+from lifelab.search.tally import LONGEST, SAMPLES, Lifespan, Tally
+
+SCHEMA_VERSION = 1
+
+_APPLICATION = int.from_bytes(b"Soup")
+_SCHEMA = (
+    f"PRAGMA application_id = {_APPLICATION}",
+    f"PRAGMA user_version = {SCHEMA_VERSION}",
+    "CREATE TABLE search (prefix TEXT, symmetry TEXT, rule TEXT, soups INTEGER)",
+    "CREATE TABLE objects (apgcode TEXT PRIMARY KEY, count INTEGER) WITHOUT ROWID",
+    "CREATE TABLE samples (apgcode TEXT, soup INTEGER, PRIMARY KEY (apgcode, soup)) WITHOUT ROWID",
+    "CREATE TABLE longest (soup INTEGER PRIMARY KEY, generations INTEGER)",
+    "CREATE TABLE unsettled (soup INTEGER PRIMARY KEY)",
+)
+_BY_LIFESPAN = "FROM longest ORDER BY generations DESC, soup"
+
+
+class Store:
+    """The results of searching some `soups`, of which the first `done` have been tallied."""
+
+    def __init__(self, database: sqlite3.Connection, name: str, wanted: Soups | None) -> None:
+        self._database, self._name = database, name
+        with self._transaction("IMMEDIATE" if wanted else "DEFERRED") as sql:
+            if wanted and not sql.execute("SELECT * FROM sqlite_master").fetchone():
+                for statement in _SCHEMA:
+                    sql.execute(statement)
+                settings = wanted.prefix, str(wanted.symmetry), str(wanted.rule)
+                sql.execute("INSERT INTO search VALUES (?, ?, ?, 0)", settings)
+            self._check_format()
+            prefix, symmetry, rule, done = sql.execute("SELECT * FROM search").fetchone()
+        self.soups = Soups(prefix, Symmetry.parse(symmetry), Rule.parse(rule))
+        self.done: int = done
+        for setting in ("prefix", "symmetry", "rule") if wanted else ():
+            own, asked = getattr(self.soups, setting), getattr(wanted, setting)
+            if own != asked:
+                raise LifeError(
+                    f"{name} holds a search with the {setting} {str(own)!r}, not {str(asked)!r}; "
+                    "use another file"
+                )
+
+    def _check_format(self) -> None:
+        application, version = (
+            self._database.execute(f"PRAGMA {name}").fetchone()[0]
+            for name in ("application_id", "user_version")
+        )
+        if application != _APPLICATION:
+            raise LifeError(f"{self._name} does not hold the results of a soup search")
+        if version != SCHEMA_VERSION:
+            raise LifeError(
+                f"{self._name} has schema version {version}; "
+                f"this version of Lifelab reads {SCHEMA_VERSION}"
+            )
+
+    @contextmanager
+    def _transaction(self, kind: str) -> Iterator[sqlite3.Connection]:
+        with _refusals(self._name), self._database as sql:
+            sql.execute(f"BEGIN {kind}")
+            yield sql
+
+    def add(self, tally: Tally) -> list[str]:
+        """Commit the tally of the next soups, all or nothing. Gives the objects that are new."""
+        done, new = self.done + tally.soups, []
+        with self._transaction("IMMEDIATE") as sql:
+            moved = sql.execute("UPDATE search SET soups = ? WHERE soups = ?", (done, self.done))
+            if not moved.rowcount:
+                raise LifeError(f"another search is writing to {self._name}")
+            for code, count in tally.counts.items():
+                sql.execute(
+                    "INSERT INTO objects VALUES (:code, :count) "
+                    "ON CONFLICT (apgcode) DO UPDATE SET count = count + :count",
+                    {"code": code, "count": count},
+                )
+                (kept,) = sql.execute(
+                    "SELECT count(*) FROM samples WHERE apgcode = ?", (code,)
+                ).fetchone()
+                samples = [(code, soup) for soup in tally.samples[code][: SAMPLES - kept]]
+                sql.executemany("INSERT INTO samples VALUES (?, ?)", samples)
+                if not kept:
+                    new.append(code)
+            sql.executemany("INSERT INTO longest VALUES (?, ?)", tally.longest)
+            sql.execute(
+                f"DELETE FROM longest WHERE soup NOT IN (SELECT soup {_BY_LIFESPAN} LIMIT {LONGEST})"
+            )
+            sql.executemany("INSERT INTO unsettled VALUES (?)", zip(tally.unsettled))
+        self.done = done
+        return new
+
+    def census(self) -> Census:
+        with self._transaction("DEFERRED") as sql:
+            tally = Tally(
+                soups=sql.execute("SELECT soups FROM search").fetchone()[0],
+                counts=Counter(dict(sql.execute("SELECT * FROM objects"))),
+                longest=[Lifespan(*row) for row in sql.execute(f"SELECT * {_BY_LIFESPAN}")],
+                unsettled=[
+                    soup for (soup,) in sql.execute("SELECT soup FROM unsettled ORDER BY 1")
+                ],
+            )
+            for code, soup in sql.execute("SELECT * FROM samples ORDER BY apgcode, soup"):
+                tally.samples.setdefault(code, []).append(soup)
+        return Census(self.soups, tally)
+
+
+@contextmanager
+def open_store(path: str | PathLike[str] | None, wanted: Soups | None = None) -> Iterator[Store]:
+    """The store in a file, or in memory. Only a store that is `wanted` for some soups is created."""
+    name = repr(str(path))
+    if path is not None and not wanted and not Path(path).is_file():
+        raise LifeError(f"there is no file {name}")
+    with _refusals(name):
+        place = ":memory:" if path is None else Path(path).absolute()
+        database = sqlite3.connect(place, isolation_level=None, timeout=30)
+    with closing(database):
+        yield Store(database, name, wanted)
+
+
+def read_census(path: str | PathLike[str]) -> Census:
+    """What a search has saved. It may still be running."""
+    with open_store(path) as store:
+        return store.census()
+
+
+@contextmanager
+def _refusals(name: str) -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.Error as error:
+        raise LifeError(f"cannot use {name}: {error}") from None
