@@ -66,6 +66,11 @@ class Value:
         first = self.builder.insert_element(ir.Constant(shape, None), lane, _INTEGER(0))
         return Value(self.builder, first).shuffle([0] * shape.count)
 
+    def any(self) -> "Value":
+        """1 if any bit of this integer is set, else 0."""
+        differs = self.builder.icmp_unsigned("!=", self.ir, self.like(0).ir)
+        return Value(self.builder, self.builder.zext(differs, _INTEGER))
+
     def shuffle(self, lanes: Sequence[int], other: "Value | None" = None) -> "Value":
         """A vector of the chosen lanes. Those of `other` are numbered on from this vector's."""
         chosen = ir.Constant(ir.VectorType(ir.IntType(32), len(lanes)), list(lanes))
@@ -104,9 +109,18 @@ class Value:
         loaded = self.builder.load(self._pointer(offset, shape), align=1)
         return Value(self.builder, loaded if lanes else self.builder.zext(loaded, _INTEGER))
 
-    def store(self, offset: "Value | int", value: "Value") -> None:
-        """Taking this integer as an address, write `value` `offset` bytes on."""
-        self.builder.store(value.ir, self._pointer(offset, value.ir.type), align=1)
+    def store(self, offset: "Value | int", value: "Value", bits: int | None = None) -> None:
+        """Taking this integer as an address, write `value` (or its low bits) `offset` bytes on."""
+        stored = self.builder.trunc(value.ir, ir.IntType(bits)) if bits else value.ir
+        self.builder.store(stored, self._pointer(offset, stored.type), align=1)
+
+    def prefetch(self, offset: "Value | int") -> None:
+        """Taking this integer as an address, start fetching what is `offset` bytes on."""
+        address = self._pointer(offset, ir.IntType(8))
+        arguments = [address, *map(ir.IntType(32), (0, 3, 1))]  # to read, keep near, data
+        shape = ir.FunctionType(ir.VoidType(), [each.type for each in arguments])
+        function = cgutils.get_or_insert_function(self.builder.module, shape, "llvm.prefetch.p0")
+        self.builder.call(function, arguments)
 
     def _pointer(self, offset: "Value | int", shape: object) -> object:
         base = self.builder.inttoptr(self.ir, ir.IntType(8).as_pointer())

@@ -9,18 +9,16 @@ from lifelab.engines.tiles.patches import Patches, word
 from lifelab.engines.tiles.pool import (
     LEVEL,
     NOWHERE,
+    RIM,
     ROW,
     SIDE,
     Pool,
     claim,
-    claim_links,
+    claim_link,
     find,
     is_full,
-    reached,
-    rim,
     stored,
     wake,
-    wake_round,
 )
 
 CLAIM, OR, XOR = range(3)
@@ -97,13 +95,14 @@ def paint(pool: Pool, phase: int, patches: Patches, left: int, top: int, action:
 
 @inline
 def _paint_row(pool: Pool, number: int, phase: int, y: int, cells: int, action: int) -> None:
-    needed = reached(phase, cells, cells if rim(phase) >> y & 1 else 0)
-    if action == CLAIM:
-        claim_links(pool, number, phase, needed)
-        return
-    tile, other = pool.tiles[number], 1 - phase
-    old = tile.cells[phase, stored(y)]
-    tile.cells[phase, stored(y)] = old | cells if action == OR else old ^ cells
-    # Both phases are due: neither follows from the other any longer.
-    wake(pool, number, phase)
-    pool.queued[other] = wake_round(pool, number, phase, pool.queued[other], True, needed)
+    sideways, upright = cells & RIM[phase] != 0, 1 << y & RIM[phase] != 0
+    for link, reached in enumerate((sideways, upright, sideways and upright)):
+        if reached:
+            linked = claim_link(pool, number, phase, link)
+            if action != CLAIM:
+                wake(pool, linked, 1 - phase)
+    if action != CLAIM:
+        rows, row = pool.tiles[number].cells, stored(y)
+        rows[phase, row] = rows[phase, row] | cells if action == OR else rows[phase, row] ^ cells
+        for each in range(2):  # neither phase follows from the other any longer
+            wake(pool, number, each)

@@ -25,6 +25,7 @@ _READABLE = Box(0, 0, 0, 0).grown(2 * MAX_SPAN)
 _WIDEST_ZOOM = SPAN_LEVEL + 2  # a pixel as wide as all that
 
 WORK = 1 << 20  # tiles computed in one call of `advance`
+_FIRST_POOL = 32
 _HEADROOM = 128  # tiles, so that a small pool is not moved too often
 _MOST_MEMORY = 2**31 * TILE_BYTES  # tiles have 32-bit numbers
 
@@ -39,7 +40,8 @@ class TileEngine:
 
     def __init__(self, rule: Rule, memory: int, threads: int = 1) -> None:
         self._rule, self._memory = rule, min(memory, _MOST_MEMORY)
-        self._pool = new_pool(1)
+        self._most = self._memory // (2 * TILE_BYTES)
+        self._pool = new_pool(max(1, min(_FIRST_POOL, self._most)))
         self._phase = 0
         self._origin = 0, 0  # of the even phase
         self._surveyed: tuple[int, Box | None] | None = 0, None
@@ -187,7 +189,7 @@ class TileEngine:
         least = max(least, kept + kept // 16 + 2 * SPARE)  # any less, and we would do little else
         what = f"a pool of over {brief(least - 1)} tiles"
         require(2 * least * TILE_BYTES, what, self._memory, "try the hashlife engine")
-        self._repack(min(2 * least + _HEADROOM, self._memory // (2 * TILE_BYTES)))
+        self._repack(min(2 * least + _HEADROOM, self._most))
 
     def _shrink(self) -> None:
         self._swept = self.computed

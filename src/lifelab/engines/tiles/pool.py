@@ -21,7 +21,6 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lifelab.engines.bits import trailing_zeros
 from lifelab.engines.jit import inline, kernel
 
 LEVEL = 5
@@ -29,6 +28,7 @@ SIDE = 1 << LEVEL
 ROW = (1 << SIDE) - 1  # a row of live cells; cell x is bit x
 LANES = 8
 VECTORS = SIDE // LANES
+RIM = 0b11, 0b11 << SIDE - 2  # the two columns, or rows, of each phase that its links depend on
 
 TILE = np.dtype(
     [
@@ -43,9 +43,11 @@ TILE = np.dtype(
 TILE_SIZE = TILE.itemsize
 TILE_BYTES = TILE_SIZE + 24  # with its share of the index and the queues
 NOWHERE = 0  # the link to a tile that does not exist leads to tile 0, which stays empty
+NEVER = 0b11  # its mark: the low bit keeps it out of the queues, and the high one gives it away
 SPARE = 4  # the most tiles that one change can call for
-_BATCH = 64
-_CACHE_LINE = 64
+LOOKAHEAD = 6  # how far past the end of a queue a step may peek
+_BATCH = 128
+CACHE_LINE = 64
 _SCATTER_X, _SCATTER_Y = 0x2545F4914F6CDD1D, 0x5851F42D4C957F2D
 
 
@@ -57,15 +59,17 @@ class Pool(NamedTuple):
     queues: NDArray[np.uint32]  # for each phase, the tiles in which it is due
     queued: NDArray[np.int64]  # the lengths of the queues
     used: NDArray[np.int64]  # one number: how many tiles there are, with tile 0
-    changes: NDArray[np.int64]  # working space: what changed in each tile of a batch
+    stranded: NDArray[np.int64]  # working space: a batch's changes that reached a missing tile
 
 
 def new_pool(capacity: int) -> Pool:
-    memory = np.zeros(capacity * TILE_SIZE + _CACHE_LINE, np.uint8)
+    memory = np.zeros(capacity * TILE_SIZE + CACHE_LINE, np.uint8)
+    tiles = np.ndarray(capacity, TILE, memory, -memory.ctypes.data % CACHE_LINE)
+    tiles["due"][NOWHERE] = NEVER
     return Pool(
-        np.ndarray(capacity, TILE, memory, -memory.ctypes.data % _CACHE_LINE),
+        tiles,
         np.zeros(2 << capacity.bit_length(), np.uint32),
-        np.empty((2, capacity), np.uint32),
+        np.zeros((2, capacity + LOOKAHEAD), np.uint32),
         np.zeros(2, np.int64),
         np.array([1], np.int64),
         np.empty(_BATCH, np.int64),
@@ -79,12 +83,6 @@ def stored(y: int) -> int:
     So the rows above and below those of one vector are simply the vectors before and after it.
     """
     return y % VECTORS * LANES + y // VECTORS
-
-
-@inline
-def rim(phase: int) -> int:
-    """A bit for each of the two columns, or rows, of a phase that its linked tiles depend on."""
-    return 3 << phase * (SIDE - 2)
 
 
 @inline
@@ -134,21 +132,12 @@ def claim(pool: Pool, x: int, y: int) -> int:
 
 
 @inline
-def reached(phase: int, columns: int, rim_columns: int) -> tuple[bool, bool, bool]:
-    """Which links a change reaches, from the columns that changed in any row and in the rim's."""
-    return columns & rim(phase) != 0, rim_columns != 0, rim_columns & rim(phase) != 0
-
-
-@inline
-def claim_links(pool: Pool, number: int, phase: int, needed: tuple[bool, bool, bool]) -> None:
-    links = pool.tiles[number].links
-    missing = 0
-    for link in range(3):
-        missing |= (needed[link] & (links[phase, link] == NOWHERE)) << link
-    while missing:
-        x, y = _linked_place(pool, number, phase, trailing_zeros(missing))
+def claim_link(pool: Pool, number: int, phase: int, link: int) -> int:
+    """The tile at one of a phase's links, which is added if it is missing."""
+    if pool.tiles[number].links[phase, link] == NOWHERE:
+        x, y = _linked_place(pool, number, phase, link)
         claim(pool, x, y)
-        missing &= missing - 1
+    return pool.tiles[number].links[phase, link]
 
 
 @inline
@@ -158,26 +147,6 @@ def wake(pool: Pool, number: int, phase: int) -> None:
         pool.tiles[number].due[phase] = True
         pool.queues[phase, pool.queued[phase]] = number
         pool.queued[phase] += 1
-
-
-@inline
-def wake_round(
-    pool: Pool, number: int, phase: int, length: int, changed: bool, needed: tuple[bool, bool, bool]
-) -> int:
-    """After a change to a phase, mark the other phase due in the tile and the links it reached.
-
-    Takes and gives the length of that queue. In chaos no branch here could be predicted, so there
-    is none: all four tiles are put at the end of the queue, which grows over those that belong.
-    """
-    tiles, links, other = pool.tiles, pool.tiles[number].links, np.uint64(1 - phase)
-    a, b, c, d = numbers = number, links[phase, 0], links[phase, 1], links[phase, 2]
-    wanted = changed, *needed
-    before = tiles[a].due[other], tiles[b].due[other], tiles[c].due[other], tiles[d].due[other]
-    for i in range(4):
-        tiles[numbers[i]].due[other] = after = before[i] | wanted[i]
-        pool.queues[other, np.uint64(length)] = numbers[i]
-        length += np.int64(after - before[i])
-    return length
 
 
 @inline

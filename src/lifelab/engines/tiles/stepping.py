@@ -1,4 +1,4 @@
-"""Stepping: a vector routine for one tile, and the loop over the tiles that are due."""
+"""Stepping: a vector routine for a batch of tiles, and the loop that feeds it the due ones."""
 
 from functools import lru_cache, partial, reduce
 from operator import or_
@@ -6,22 +6,22 @@ from operator import or_
 from lifelab.core.rule import Rule
 from lifelab.engines import logic
 from lifelab.engines.jit import kernel
-from lifelab.engines.simd import Routine, Value, call, loop
+from lifelab.engines.simd import Routine, Value, Variable, call, loop
 from lifelab.engines.tiles.pool import (
+    CACHE_LINE,
     LANES,
-    ROW,
+    LOOKAHEAD,
+    RIM,
     SIDE,
     TILE,
     TILE_SIZE,
     VECTORS,
     Pool,
-    claim_links,
-    reached,
-    wake_round,
+    claim_link,
+    wake,
 )
 
-_LINKS = TILE.fields["links"][1]  # type: ignore[index]
-_NUMBER_SIZE = 4
+_LINKS, _DUE = ((TILE.fields or {})[name][1] for name in ("links", "due"))  # offsets in a tile
 
 
 @lru_cache(maxsize=64)
@@ -30,23 +30,99 @@ def routines(rule: Rule) -> tuple[Routine, Routine]:
     return Routine(partial(_step_batch, rule, 0)), Routine(partial(_step_batch, rule, 1))
 
 
+@kernel
+def run(
+    pool: Pool, even: int, odd: int, phase: int, generations: int, work: int
+) -> tuple[int, int]:
+    """Step on from `phase` until the generations have passed, so many tiles have been computed,
+    all tiles sleep, or the pool is full. Gives the generations passed and the tiles computed.
+
+    It may stop in mid-generation: the newer phase is whole, and the queues hold what is left.
+    """
+    passed = done = 0
+    while passed < generations and done < work and pool.queued[0] + pool.queued[1]:
+        new = 1 - phase
+        room = (len(pool.tiles) - pool.used[0]) // 3  # each tile may call for its three links
+        if not room:
+            break
+        # Taking the queue from its end starts on the tiles that are still in the cache.
+        count = min(pool.queued[new], len(pool.stranded), work - done, room)
+        pool.queued[new] -= count
+        stranded = call(
+            odd if new else even,
+            pool.tiles.ctypes.data,
+            pool.queues[new, pool.queued[new] :].ctypes.data,
+            count,
+            pool.queues[phase].ctypes.data,
+            pool.queued[phase:].ctypes.data,
+            pool.stranded.ctypes.data,
+        )
+        for entry in pool.stranded[:stranded]:
+            for link in range(3):
+                if entry >> link & 1:
+                    wake(pool, claim_link(pool, entry >> 3, new, link), phase)
+        done += count
+        if not pool.queued[new]:
+            phase, passed = new, passed + 1
+    return passed, done
+
+
 def _step_batch(
-    rule: Rule, phase: int, tiles: Value, numbers: Value, count: Value, changes: Value
-) -> None:
+    rule: Rule,
+    phase: int,
+    tiles: Value,
+    batch: Value,
+    count: Value,
+    queue: Value,
+    queued: Value,
+    stranded: Value,
+) -> Value:
+    """Compute a phase of each tile in a batch, and queue the other phase wherever that changed.
+
+    A change that reaches a missing tile is listed in `stranded`, as the tile's number and a bit for
+    each such link; the result is how many were listed. In chaos no branch here could be predicted,
+    so there is none: each candidate goes at the end of its list, which grows over those that count.
+    """
+
+    def numbers_at(i: Value) -> list[Value]:
+        own = batch.load(4 * i, bits=32)
+        links = tiles + TILE_SIZE * own + _LINKS
+        return [own, *(links.load(4 * (3 * phase + link), bits=32) for link in range(3))]
+
+    def tiles_at(i: Value) -> list[Value]:
+        return [tiles + TILE_SIZE * number for number in numbers_at(i)]
+
+    length, listed = Variable(queued.load()), Variable(count.like(0))
     with loop(0, count) as i:
-        tile = tiles + TILE_SIZE * numbers.load(_NUMBER_SIZE * i, bits=32)
-        links = [tile.load(_LINKS + _NUMBER_SIZE * (3 * phase + n), bits=32) for n in range(3)]
-        linked = [tiles + TILE_SIZE * link for link in links]
-        changes.store(8 * i, _step_tile(rule, phase, tile, *linked))
+        _prefetch(phase, tiles_at(i + LOOKAHEAD)[0], *tiles_at(i + LOOKAHEAD // 2)[1:])
+        numbers, four = numbers_at(i), tiles_at(i)
+        marks = [tile.load(_DUE + 1 - phase, bits=8) for tile in four]
+        reached = _step_tile(rule, phase, *four)
+        four[0].store(_DUE + phase, i.like(0), bits=8)
+        for number, tile, mark, woken in zip(numbers, four, marks, reached, strict=True):
+            tile.store(_DUE + 1 - phase, mark | woken, bits=8)
+            queue.store(4 * length.get(), number, bits=32)
+            length.set(length.get() + (woken & ~mark))
+        missing = reduce(or_, ((reached[n] & marks[n] >> 1) << n - 1 for n in (1, 2, 3)))
+        stranded.store(8 * listed.get(), numbers[0] << 3 | missing)
+        listed.set(listed.get() + missing.any())
+    queued.store(0, length.get())
+    return listed.get()
+
+
+def _prefetch(phase: int, tile: Value, beside: Value, vertical: Value, corner: Value) -> None:
+    """Tiles lie all over memory, so each is asked for some turns ahead, and later its links."""
+    for line in range(0, TILE_SIZE, CACHE_LINE):
+        tile.prefetch(line)
+    near, far = (0, VECTORS - 1) if phase else (VECTORS - 1, 0)
+    for linked, number in (beside, near), (beside, far), (vertical, near), (corner, near):
+        linked.prefetch(_offset(1 - phase, number))
 
 
 def _step_tile(
     rule: Rule, phase: int, tile: Value, beside: Value, vertical: Value, corner: Value
-) -> Value:
-    """Compute a phase from the addresses of a tile and its links.
-
-    The result has a bit for each column that changed, and above those the same for the rim's rows.
-    """
+) -> list[Value]:
+    """Compute a phase of a tile. Gives 1 for each of the four tiles that a change reached."""
     own, other = _rows(1 - phase, tile, vertical), _rows(1 - phase, beside, corner)
     rows = [
         logic.row(a, a >> 1 | b << SIDE - 1, a >> 2 | b << SIDE - 2)
@@ -59,8 +135,10 @@ def _step_tile(
         changes.append(cells ^ _load(tile, phase, number))
         tile.store(_offset(phase, number), cells)
     top, bottom = changes[0] | changes[1], changes[-2] | changes[-1]
-    rim_columns = bottom.lane(LANES - 1) if phase else top.lane(0)
-    return _merge_lanes(reduce(or_, changes[2:-2], top | bottom)) | rim_columns << SIDE
+    # The columns that changed, in any row and in the two rows of the rim.
+    anywhere = _merge_lanes(top | bottom)
+    in_rim = bottom.lane(LANES - 1) if phase else top.lane(0)
+    return [part.any() for part in (anywhere, anywhere & RIM[phase], in_rim, in_rim & RIM[phase])]
 
 
 def _rows(phase: int, tile: Value, vertical: Value) -> list[Value]:
@@ -85,38 +163,3 @@ def _merge_lanes(vector: Value) -> Value:
     for half in LANES // 2, LANES // 4, LANES // 8:
         vector = vector.shuffle(range(half)) | vector.shuffle(range(half, 2 * half))
     return vector.lane(0)
-
-
-@kernel
-def run(
-    pool: Pool, even: int, odd: int, phase: int, generations: int, work: int
-) -> tuple[int, int]:
-    """Step on from `phase` until the generations have passed, so many tiles have been computed,
-    all tiles sleep, or the pool is full. Gives the generations passed and the tiles computed.
-
-    It may stop in mid-generation: the newer phase is whole, and the queues hold what is left.
-    """
-    passed = done = 0
-    while passed < generations and done < work and pool.queued[0] + pool.queued[1]:
-        new = 1 - phase
-        room = (len(pool.tiles) - pool.used[0]) // 3  # each tile may call for its three links
-        count = min(pool.queued[new], len(pool.changes), work - done, room)
-        if not room:
-            break
-        # Taking the queue from its end starts on the tiles that are still in the cache.
-        pool.queued[new] -= count
-        batch = pool.queues[new, pool.queued[new] :]
-        tiles, changes = pool.tiles.ctypes.data, pool.changes.ctypes.data
-        call(odd if new else even, tiles, batch.ctypes.data, count, changes)
-        length = pool.queued[phase]
-        for i in range(count):
-            number, changed = batch[i], pool.changes[i]
-            pool.tiles[number].due[new] = False
-            needed = reached(new, changed & ROW, changed >> SIDE)
-            claim_links(pool, number, new, needed)
-            length = wake_round(pool, number, new, length, changed != 0, needed)
-        pool.queued[phase] = length
-        done += count
-        if not pool.queued[new]:
-            phase, passed = new, passed + 1
-    return passed, done
