@@ -6,6 +6,7 @@ from time import perf_counter
 from typing import NamedTuple
 
 from lifelab.core.errors import LifeError
+from lifelab.core.surface import Surface
 from lifelab.universe import Universe
 from lifelab.universe.history import EngineOptions, History, Snapshot
 from lifelab.web.player import Player
@@ -14,8 +15,12 @@ from lifelab.web.trace import Trace
 
 HISTORY_SHARE = 8  # the history may take one part in so many of the memory budget
 COUNTED_GRID = 2**18  # cells: a grid up to this size keeps count unless told not to
-COUNTED_CELLS = 2**24  # live cells: a universe opened with more starts with its counters off
+COUNTED_CELLS = 2**20  # live cells: a universe opened with more starts with its counters off
 COUNTED_LEAP = 2**12  # generations: a longer leap turns off counters that nothing is using
+
+
+def worth_counting(surface: Surface | None) -> bool:
+    return surface is not None and surface.box.area <= COUNTED_GRID
 
 
 class Toggled(NamedTuple):
@@ -33,7 +38,7 @@ class Lab:
         self.togglings = 0
         self.toggled: Toggled | None = None
         self.notices: list[str] = []  # for the user, who has yet to hear them
-        self._adopt(snapshot)
+        self._restore(snapshot)
         self.history = History(self.universe.memory // HISTORY_SHARE)
         self._settle_in()
 
@@ -79,7 +84,7 @@ class Lab:
     def open(self, snapshot: Snapshot) -> None:
         """Replace the universe; that too can be undone."""
         before = self.snapshot()
-        self._adopt(snapshot)
+        self._restore(snapshot)
         self._record("opening", before)
         self.history.begin()
         self.trace.samples.clear()
@@ -128,7 +133,7 @@ class Lab:
             self._adopt(start)
             self._depart()
         self._spare_counters(generation - self.universe.generation)
-        self.player.go_to(generation)
+        self.player.go_to(generation, self.settings.stride)
 
     def work(self) -> None:
         """A slice of whatever the player has to do."""
@@ -136,6 +141,7 @@ class Lab:
             self._depart()
         start = perf_counter()
         self.player.work()
+        self.trace.note(self.universe.generation, self.universe.population)
         self._worked += perf_counter() - start
         if self._worked > max(0.1, 30 * self.snapshot_seconds):
             self._worked = 0
@@ -150,6 +156,11 @@ class Lab:
         self._stepped = None
 
     def _adopt(self, snapshot: Snapshot) -> None:
+        """Carry on from a snapshot under the same settings, with the counters at zero."""
+        self._restore(snapshot)
+        self._recount()
+
+    def _restore(self, snapshot: Snapshot) -> None:
         start = perf_counter()
         self.universe = snapshot.restore(**self.options)
         self.player = Player(self.universe)
@@ -159,18 +170,24 @@ class Lab:
         # The count of edits when running last began, and when a step was last taken.
         self._departed: int | None = None
         self._stepped: int | None = None
-        if self.universe.population > COUNTED_CELLS:
-            off = {"counting": False, "stop_all_changed": False, "layer": "cells"}
-            self.settings = self.settings.changed(**off)
-        self._count(self.settings)
 
     def _settle_in(self) -> None:
         """What suits a universe that has just been opened."""
-        surface = self.universe.surface
-        small = surface is not None and surface.box.area <= COUNTED_GRID
-        self.configure(self.settings.changed(counting=small, exponent=0))
+        self.settings = self.settings.changed(
+            counting=worth_counting(self.universe.surface), exponent=0
+        )
+        if self.universe.population > COUNTED_CELLS:
+            self.settings = self.settings.without_counters()
+        self._recount()
         self.togglings, self.toggled = 0, None
         self.notices += self.universe.notices
+
+    def _recount(self) -> None:
+        try:
+            self._count(self.settings)
+        except LifeError as error:
+            self.settings = self.settings.without_counters()
+            self.notices.append(f"the counters are off, since {error}")
 
     def _count(self, settings: Settings) -> None:
         if not (settings.counting or settings.needs_counters):

@@ -9,9 +9,23 @@ from lifelab.core.orientation import Orientation
 from lifelab.core.pattern import Pattern
 from lifelab.core.spelling import COMMON_NAMES
 from lifelab.pictures.palette import HEAT_LABELS, THEMES
+from lifelab.universe.history import Snapshot
 from lifelab.web.commands.files import LARGEST_FILE
 from lifelab.web.frames import place_name
 from lifelab.web.sketch import sketch
+
+WELCOME = "A glider gun in a Klein bottle"
+
+
+def welcome() -> Snapshot:
+    """What a first visit shows."""
+    universe = catalogue.experiment("klein-89x55").universe()
+    universe.name = WELCOME
+    universe.comments = (
+        "Press Run. A glider that leaves at the bottom comes back at the top; one that leaves "
+        "at the right comes back at the left, upside down. Click any cell to toggle it.",
+    )
+    return Snapshot.of(universe)
 
 
 @cache
@@ -19,6 +33,7 @@ def library() -> dict[str, object]:
     return {
         "patterns": [_entry(entry) for entry in catalogue.entries()],
         "experiments": [_experiment(experiment) for experiment in catalogue.experiments()],
+        "welcome": WELCOME,
         "palettes": THEMES,
         "bands": HEAT_LABELS,
         "orientations": {each.code: str(each) for each in Orientation},

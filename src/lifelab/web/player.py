@@ -8,6 +8,8 @@ from lifelab.web.settings import Settings
 
 SLICE = 0.016  # seconds of work between looks at the page's commands
 MOST_STEPS = 2**14  # in one slice: HashLife would otherwise double its pace for ever
+LEGS = 256
+LONGEST_IN_LEGS = 2**16  # generations; beyond, one leap is much quicker than many
 
 
 class Player:
@@ -22,6 +24,7 @@ class Player:
         self._settings = Settings()
         self._due = 0.0  # when the next step should be taken
         self._batch = 1  # how many steps take about a slice
+        self._leg = 1  # the most generations in a slice
 
     @property
     def busy(self) -> bool:
@@ -37,9 +40,13 @@ class Player:
             self.goal, self._due, self._batch = None, perf_counter(), 1
         self.running, self.stopped = True, ""
 
-    def go_to(self, generation: int) -> None:
+    def go_to(self, generation: int, stride: int) -> None:
+        """A journey of many steps is taken in legs, so that the population graph has its shape."""
         self.pause()
-        self.goal = generation if generation > self._universe.generation else None
+        if (distance := generation - self._universe.generation) > 0:
+            self.goal = generation
+            leg = max(stride, 1 << (distance // LEGS).bit_length())
+            self._leg = leg if distance <= LONGEST_IN_LEGS else distance
 
     def pause(self, reason: str = "") -> None:
         self.running, self.goal, self.stopped = False, None, reason
@@ -56,8 +63,9 @@ class Player:
         universe, start, steps = self._universe, perf_counter(), 0
         if self.goal is None:
             steps = self._steps_owed(start)
-            self.goal = universe.generation + steps * self._settings.stride
-        stop = self._run.advance(self.goal - universe.generation)
+            self._leg = steps * self._settings.stride
+            self.goal = universe.generation + self._leg
+        stop = self._run.advance(min(self.goal - universe.generation, self._leg))
         took = perf_counter() - start
         if universe.generation >= self.goal:
             self.goal = None

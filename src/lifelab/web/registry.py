@@ -6,18 +6,17 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from functools import partial
 
-from lifelab import catalogue
 from lifelab.core.errors import LifeError, LimitError
 from lifelab.universe.history import EngineOptions, Snapshot
 from lifelab.web import saves
 from lifelab.web.autosave import Autosave, saved
 from lifelab.web.lab import Lab
+from lifelab.web.library import welcome
 from lifelab.web.saves import Saved, Saves
 from lifelab.web.session import Outlet, Session
 
 MOST_OPEN = 8
 HANDOVER = 1.0  # seconds for a page that is being reloaded to let go of its session
-WELCOME = "klein-89x55"
 
 
 class Registry:
@@ -68,7 +67,7 @@ class Registry:
         own = lab is not None and source == wanted and source not in self._sessions
         name = wanted if own else secrets.token_hex(16)
         worth_saving = not own and (lab is not None or self._opening is not None)
-        lab = lab or self._lab(Saved(self._opening or _welcome()))
+        lab = lab or self._lab(Saved(self._opening or welcome()))
         lab.notices += notices
         self._sessions[name] = Session(lab, Autosave(lab, self._saves, name, at_once=worth_saving))
         self._saves.prune(spare=self._sessions)
@@ -87,7 +86,3 @@ class Registry:
             if not idle:
                 raise LimitError(f"{MOST_OPEN} universes are open, which is the limit; close a tab")
             self._sessions.pop(idle[0]).close()
-
-
-def _welcome() -> Snapshot:
-    return Snapshot.of(catalogue.experiment(WELCOME).universe())

@@ -32,5 +32,8 @@ class Settings(Message):
     def needs_counters(self) -> bool:
         return self.layer != "cells" or self.stop_all_changed
 
+    def without_counters(self) -> "Settings":
+        return self.changed(counting=False, stop_all_changed=False, layer="cells")
+
     def changed(self, **changes: object) -> "Settings":
         return Settings.model_validate(self.model_dump() | changes)

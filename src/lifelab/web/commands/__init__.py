@@ -3,7 +3,7 @@
 from pydantic import BaseModel, ConfigDict
 
 from lifelab.core.errors import LifeError
-from lifelab.web.commands import editing, files, looking, running
+from lifelab.web.commands import analysing, editing, files, looking, running
 from lifelab.web.commands.base import Command
 
 COMMANDS: dict[str, type[Command]] = {
@@ -11,6 +11,7 @@ COMMANDS: dict[str, type[Command]] = {
     **running.COMMANDS,
     **editing.COMMANDS,
     **files.COMMANDS,
+    **analysing.COMMANDS,
 }
 
 

@@ -17,7 +17,7 @@ from lifelab.core.pattern import Pattern
 from lifelab.core.surface import Surface
 from lifelab.pictures.viewport import Viewport
 from lifelab.web.commands.base import Command, Desk
-from lifelab.web.lab import Lab, Toggled
+from lifelab.web.lab import Lab, Toggled, worth_counting
 from lifelab.web.sketch import sketch
 from lifelab.web.wire import Point, Region, Whole
 
@@ -178,6 +178,8 @@ class Redo(Command):
 def _resurface(lab: Lab, surface: Surface | None) -> None:
     universe = lab.universe
     bounds = universe.bounds
+    if not worth_counting(surface):
+        lab.configure(lab.settings.changed(counting=False))
     if surface and not universe.surface and bounds and not surface.box.covers(bounds):
         # The plane has no corner to keep in place, so its cells go to the middle of the grid.
         x, y = (surface.width - bounds.width) // 2, (surface.height - bounds.height) // 2

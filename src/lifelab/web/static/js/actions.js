@@ -33,7 +33,7 @@ export const actions = {
   faster: action("Faster", "]", () => changeSpeed(1)),
   shorter: action("Halve the step", ",", () => changeExponent(-1)),
   longer: action("Double the step", ".", () => changeExponent(1)),
-  fit: action("Fit", "F", fit),
+  fit: action("Fit", "F", () => fit()),
   follow: action("Follow the live cells", "L", () => update({ following: !store.following })),
   in: action("Zoom in", "+ =", () => magnify(2), "plus"),
   out: action("Zoom out", "- _", () => magnify(0.5), "minus"),

@@ -36,6 +36,9 @@ export function shape(tag, attributes, ...children) {
   return made;
 }
 
+/** @param {string} text */
+export const hint = (text) => make("p", { className: "hint" }, text);
+
 /** @param {string} name */
 export const icon = (name) =>
   shape("svg", { class: "icon" }, shape("use", { href: `icons.svg#${name}` }));

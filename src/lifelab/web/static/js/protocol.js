@@ -26,6 +26,7 @@
  * @typedef {object} Library What never changes.
  * @property {Entry[]} patterns
  * @property {Experiment[]} experiments
+ * @property {string} welcome The name of the first visit's universe.
  * @property {Record<string, Palette>} palettes By theme.
  * @property {string[]} bands The heat map's labels.
  * @property {Record<string, string>} orientations Names by code.

@@ -2,7 +2,7 @@
 /** @import { Settings } from "./protocol.js" */
 import { ask } from "./connection.js";
 import { all, reflect, write } from "./dom.js";
-import { brief } from "./numbers.js";
+import { counted } from "./numbers.js";
 import { receive, store } from "./store.js";
 
 /** Steps a second; null is flat out. */
@@ -36,7 +36,7 @@ export const changeExponent = (by) =>
 /** @param {number | null} speed */
 function describe(speed) {
   if (speed === null) return "Flat out";
-  return speed > 1 ? `${brief(speed)} steps/s` : `1 step in ${1 / speed} s`;
+  return speed >= 1 ? `${counted(speed, "step")}/s` : `1 step in ${1 / speed} s`;
 }
 
 for (const control of controls) {

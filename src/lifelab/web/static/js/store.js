@@ -12,6 +12,8 @@ export const store = {
   library: /** @type {Library | null} */ (null),
   status: /** @type {Status | null} */ (null),
   frame: /** @type {Frame & {pixels: Uint8Array} | null} */ (null),
+  /** Which universe is on show, by its name and size. */
+  scene: "",
   theme: "light",
   tool: "draw",
   /** Whether the display keeps the live cells in view. */

@@ -1,11 +1,11 @@
 /** Tables of glider collisions. A click on an entry sets it up to watch. */
 import { ask } from "../connection.js";
-import { element, field, make, onSubmit } from "../dom.js";
+import { element, field, hint, make, onSubmit } from "../dom.js";
 import { receive } from "../store.js";
 import { setUp } from "./gallery.js";
 
 /**
- * @typedef {{short: string, story: string, setup: object}} Collision
+ * @typedef {{short: string, story: string, data: string}} Collision
  * @typedef {{title: string, corner: string, columns: number[],
  *   rows: [number, (Collision | null)[]][]}} Table
  */
@@ -13,8 +13,8 @@ import { setUp } from "./gallery.js";
 /** @param {Collision | null} collision */
 function cell(collision) {
   if (!collision) return make("td");
-  const { short, story, setup } = collision;
-  const onclick = () => setUp("collision", setup);
+  const { short, story, data } = collision;
+  const onclick = () => setUp("open", { data });
   const className = short === "miss" ? "miss" : "";
   return make("td", {}, make("button", { className, title: story, onclick }, short));
 }
@@ -32,15 +32,25 @@ function show({ title, corner, columns, rows }) {
   ];
 }
 
+/** @param {{tables: Table[], key: Record<string, string>}} found */
+function report({ tables, key }) {
+  if (!tables.length) return [hint("No collision leaves just that.")];
+  const terms = Object.entries(key).flatMap(([form, meaning]) => [
+    make("dt", {}, form),
+    make("dd", {}, meaning),
+  ]);
+  return [hint("Choose an entry to watch it."), ...tables.flatMap(show), make("dl", {}, ...terms)];
+}
+
 onSubmit("collide", async () => {
-  element("collisions").replaceChildren(make("p", { className: "hint" }, "Working…"));
-  /** @type {{tables: Table[], key: string[]} | null} */
-  let found = null;
+  const working = hint("Working…");
+  element("collisions").replaceChildren(working);
   try {
-    found = await ask("collisions", { target: field("obstacle").value });
+    const [target, leaves] = ["obstacle", "leaves"].map((id) => field(id).value);
+    const found = await ask("collisions", { target, leaves });
+    if (found) element("collisions").replaceChildren(...report(found));
   } finally {
-    const key = found?.key.map((line) => make("p", { className: "hint" }, line)) ?? [];
-    element("collisions").replaceChildren(...(found?.tables.flatMap(show) ?? []), ...key);
+    working.remove();
   }
 });
 

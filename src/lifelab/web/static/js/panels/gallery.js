@@ -1,7 +1,7 @@
 /** The experiments, the tour first, and the link from each to the next. */
 import { ask } from "../connection.js";
 import { all, element, make, thumbnail, write } from "../dom.js";
-import { fit } from "../stage/view.js";
+import { begin } from "../stage/view.js";
 import { receive, store, update } from "../store.js";
 import { makeRoom } from "./tabs.js";
 
@@ -12,8 +12,8 @@ import { makeRoom } from "./tabs.js";
 export async function setUp(type, details) {
   await ask(type, details);
   makeRoom();
-  update({ selection: null, hand: null, following: false });
-  await new Promise(requestAnimationFrame).then(fit); // once the stage has its new size
+  update({ hand: null, following: false });
+  await begin();
 }
 
 receive("library", ({ experiments }) => {
@@ -39,8 +39,9 @@ receive("status", ({ name }) => {
   all("#experiments button").forEach((entry, each) => {
     entry.ariaPressed = String(each === index);
   });
-  const next = index < 0 ? undefined : experiments[index + 1];
+  const welcome = name === store.library?.welcome;
+  const next = index < 0 && !welcome ? undefined : experiments[index + 1];
   element("next").hidden = !next;
   element("next").onclick = () => setUp("experiment", { name: next?.id });
-  write(element("next"), `Next: ${next?.title} →`);
+  write(element("next"), welcome ? "New to Life? Take the tour →" : `Next: ${next?.title} →`);
 });

@@ -1,7 +1,7 @@
 /** What the universe or the selection is, and a census of what it leaves. */
 /** @import { BoxText, Sketch } from "../protocol.js" */
 import { ask, send } from "../connection.js";
-import { element, make, thumbnail } from "../dom.js";
+import { element, hint, make, thumbnail } from "../dom.js";
 import { toBox } from "../geometry.js";
 import { brief } from "../numbers.js";
 import { store, update, watch } from "../store.js";
@@ -48,7 +48,7 @@ function setBusy(busy) {
 
 element("identify").onclick = async () => {
   setBusy(true);
-  element("identity").replaceChildren(make("p", { className: "hint" }, "Working…"));
+  element("identity").replaceChildren(hint("Working…"));
   let identity = null;
   try {
     identity = await ask("identify", { box: store.selection });
@@ -59,6 +59,11 @@ element("identify").onclick = async () => {
 };
 
 element("cancel-identify").onclick = () => send("cancel", { job: "identify" });
+
+watch("scene", () => {
+  send("cancel", { job: "identify" });
+  element("identity").replaceChildren();
+});
 
 watch("selection", (box) => {
   element("identify").textContent = `Identify the ${box ? "selection" : "universe"}`;

@@ -125,7 +125,8 @@ class Camera extends EventTarget {
       Number(cells >> BigInt(zoom)),
     );
     const size = share * Math.min(this.width / across, this.height / down);
-    this.#scale(size >= 2 ? Math.min(Math.floor(size), most) : size, zoom);
+    const crisp = Math.floor(size * devicePixelRatio) / devicePixelRatio;
+    this.#scale(size >= 2 ? Math.min(crisp, most) : size, zoom);
     const [dx, dy] = this.#reach(Math.round(this.width / 2), Math.round(this.height / 2));
     const middle = (/** @type {bigint} */ start, /** @type {bigint} */ length) =>
       (2n * start + length) << (POINT - 1n);

@@ -1,4 +1,4 @@
-/** The cards over the canvas: the universe's caption, the colour key and the explanation. */
+/** The words beside the cells: the universe's caption, the colour key and the explanation. */
 import { connection, send } from "../connection.js";
 import { element, make, write } from "../dom.js";
 import { brief } from "../numbers.js";

@@ -113,7 +113,7 @@ function paintMarks({ explanation }, palette, accent) {
   else if (tool === "explain" && explanation) {
     // The neighbours where they truly are, which may be at the far side of the grid.
     for (const { cell, counts } of explanation.around) {
-      if (cell && counts) fill(toBox([...cell, 1, 1]), accent, 0.35);
+      if (cell && counts) fill(toBox([...cell, 1, 1]), accent, 0.18);
     }
     const [x, y] = explanation.point.map(BigInt);
     outline([[x - 1n, y - 1n, 3n, 3n]], accent, { width: 2 });

@@ -14,9 +14,6 @@ const stage = element("stage");
  */
 export let fixedSize = null;
 
-/** The universe that the camera was last fitted to, by its name and size. */
-let scene = "";
-
 /** @param {number[] | null} size */
 export function resize(size) {
   fixedSize = size;
@@ -26,11 +23,18 @@ export function resize(size) {
   camera.set({ width, height });
 }
 
-/** Show the whole grid, or on the plane all the live cells. */
-export async function fit() {
+/** Show the whole grid, or on the plane all the live cells, at `most` pixels each. */
+export async function fit(most = 24) {
   const { box, finite } = await ask("extent");
-  if (finite) camera.fit(toBox(box), Math.max(...box.map(Number)) < 12 ? 0.5 : 0.88, 96);
-  else camera.fit(toBox(box ?? [-20, -20, 40, 40]), 0.7, 16);
+  resize(fixedSize); // a new caption may only just have changed the stage
+  if (finite) camera.fit(toBox(box), Math.max(...box.map(Number)) < 12 ? 0.5 : 0.92, 96);
+  else camera.fit(toBox(box ?? [-20, -20, 40, 40]), 0.8, most);
+}
+
+/** A first look at another universe, with room for it to grow. */
+export function begin() {
+  update({ selection: null, lit: [] });
+  return fit(10);
 }
 
 /** Zoom, but not so far out that a finite grid is a speck.
@@ -72,14 +76,23 @@ function look() {
 
 function remember() {
   const { x, y, size, zoom, orientation } = camera;
-  const view = { x: String(x), y: String(y), size, zoom, orientation, scene, fixedSize };
+  const view = {
+    x: String(x),
+    y: String(y),
+    size,
+    zoom,
+    orientation,
+    fixedSize,
+    scene: store.scene,
+  };
   sessionStorage.setItem("view", JSON.stringify(view));
 }
 
 function recall() {
   const view = JSON.parse(sessionStorage.getItem("view") ?? "null");
   if (!view) return;
-  ({ scene, fixedSize } = view);
+  fixedSize = view.fixedSize;
+  update({ scene: view.scene });
   const { x, y, size, zoom, orientation } = view;
   camera.set({ x: BigInt(x), y: BigInt(y), size, zoom, orientation });
 }
@@ -102,11 +115,12 @@ new ResizeObserver(() => {
 }).observe(stage);
 
 receive("frame", ({ status: { name, surface }, bounds }) => {
-  const now = JSON.stringify([name, surface?.width, surface?.height]);
-  if (now !== scene) {
-    scene = now;
-    update({ selection: null, lit: [] });
-    return fit();
+  const size = `(${surface?.width} by ${surface?.height})`;
+  if (store.scene !== name + size) {
+    // Clearing only takes the name away, and should leave the display where it is.
+    const cleared = !name && store.scene.endsWith(size);
+    update({ scene: name + size });
+    if (!cleared) return begin();
   }
   if (bounds && store.following) follow(toBox(bounds));
 });
