@@ -22,7 +22,8 @@ class Identification:
     """All of it is proved. Whatever does not apply to the `kind` is None or empty.
 
     `population` and `objects`, which include the escaped ships, are as at `settles_at`. A gun or
-    other growth sends out `output` in each period. `generations` is how many were run to find out.
+    other growth adds `gain` cells in each period, which are the objects `output` unless they are
+    all of a piece. `generations` is how many were run to find out.
     """
 
     kind: Kind
@@ -37,6 +38,7 @@ class Identification:
     objects: tuple[Object, ...] = ()
     escapes: tuple[Escape, ...] = ()
     output: tuple[Object, ...] = ()
+    gain: int | None = None
     periodic_from: int | None = None
 
     @property
@@ -67,9 +69,8 @@ class Identification:
         named = f" ({self.name})" if self.name else ""
         period = f"period {brief(self.period or 0)}"
         flight = f"{self.speed}, heading {direction(self.displacement or (0, 0))}"
-        output = ", ".join(
-            f"{many} {what}" for what, many in Counter(map(_heading, self.output)).items()
-        )
+        counts = sorted(Counter(map(_heading, self.output)).items(), key=lambda n: (-n[1], n[0]))
+        output = ", ".join(f"{many} {what}" for what, many in counts) or _cells(self.gain)
         match self.kind:
             case "empty":
                 return "There are no live cells."
@@ -82,10 +83,8 @@ class Identification:
             case "settles" if not self.population:
                 return f"Dies out at generation {brief(self.settles_at or 0)}."
             case "settles":
-                cells = f"{brief(self.population or 0)} live cells"
-                return (
-                    f"Settles at generation {brief(self.settles_at or 0)} with {cells}, {period}."
-                )
+                when = f"generation {brief(self.settles_at or 0)}"
+                return f"Settles at {when} with {_cells(self.population)}, {period}."
             case "gun":
                 return f"A gun of {period}. Each period it sends out {output}."
             case "growth":
@@ -96,7 +95,7 @@ class Identification:
     def to_json(self) -> dict[str, object]:
         """The counts and the ships, but not the place of every object."""
         facts = ("kind", "summary", "generations", "period", "displacement", "speed", "apgcode")
-        more = ("name", "settles_at", "population", "census", "periodic_from")
+        more = ("name", "settles_at", "population", "census", "gain", "periodic_from")
         settled, gliders = self.settles_at is not None, set(map(id, self.gliders))
         followed = settled or self.kind == "gun"
         ships = [(id(each) in gliders, _escape(each)) for each in self.escapes]
@@ -108,6 +107,10 @@ class Identification:
             "other_ships": [ship for glider, ship in ships if not glider] if followed else None,
             "output": [_kind(each) for each in self.output] or None,
         }
+
+
+def _cells(number: int | None) -> str:
+    return f"{number:,} live cell{'' if number == 1 else 's'}"
 
 
 def _heading(each: Object) -> str:

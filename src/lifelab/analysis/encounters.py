@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from fractions import Fraction
 from itertools import combinations
 from typing import NamedTuple
 
@@ -63,7 +64,8 @@ def stays_clear(streams: Fleet, others: Fleet) -> bool:
     """
     (ux, uy), (vx, vy) = streams.velocity, others.velocity
     clear = np.zeros((len(streams.numbers), len(others.numbers)), np.bool_)
-    for x, y in [(1, 0), (0, 1), (ux, uy), (-uy, ux), (-vy, vx)]:
+    zero, one = Fraction(0), Fraction(1)
+    for x, y in [(one, zero), (zero, one), (ux, uy), (-uy, ux), (-vy, vx)]:
         for nx, ny in [(x, y), (-x, -y)]:
             if max(0, nx * ux + ny * uy) <= nx * vx + ny * vy:
                 normal = np.array([float(nx), float(ny)])

@@ -12,9 +12,10 @@ from itertools import pairwise
 import numpy as np
 
 from lifelab.analysis.ash import Ash, Flock
-from lifelab.analysis.clusters import difference, in_reading_order, inside
+from lifelab.analysis.clusters import REACH, difference, in_reading_order, inside
 from lifelab.analysis.objects import Object, members
 from lifelab.analysis.patch import Cells, Patch, halo, stride_for, successor
+from lifelab.analysis.period import Cycle
 from lifelab.analysis.replay import Replay
 from lifelab.core.box import Box
 from lifelab.core.pattern import Pattern
@@ -35,11 +36,39 @@ class Escape:
     detached_at: int
 
 
-def escapes(replay: Replay, ash: Ash, ships: list[Flock], end: int) -> list[Escape]:
-    """The ships of some flocks, which are free from age `end` on, in order of appearance."""
+class Trail:
+    """One ship. Each of its ages stays 0 until a generation is found that raises it.
+
+    From `clear_at` on it has no neighbour in common with any other cell.
+    """
+
+    def __init__(self, cycle: Cycle, place: Cells, generation: int) -> None:
+        self.complete_at = self.detached_at = self.clear_at = 0
+        self._cycle, self._place, self._generation = cycle, place.tolist(), generation
+
+    def at(self, age: int) -> Patch:
+        return self._cycle.at(age - self._generation).moved(*self._place)
+
+    def escape(self, replay: Replay) -> Escape:
+        flock = Flock(self._cycle, np.array([self._place]))
+        (ship,) = members(flock, self.detached_at - self._generation, replay.origin)
+        return Escape(ship, replay.start + self.complete_at, replay.start + self.detached_at)
+
+    def light_cone(self, start: int, stop: int) -> Box:
+        """All the cells at `start` that can have a bearing on the ship before `stop`."""
+        (dx, dy), period = self._cycle.displacement, self._cycle.period
+        box = self._cycle.envelope.box.moved(*self._place)
+        ages = start - self._generation, stop - self._generation
+        first, last = (box.moved(t * dx // period, t * dy // period) for t in ages)
+        return first.grown(REACH).union(last.grown(stop - start + REACH))
+
+
+def trace(replay: Replay, ash: Ash, ships: Ash, end: int) -> list[Trail]:
+    """Follow back whatever moves among `ships`, which are part of `ash` and free from `end` on."""
     trails = [
-        _Trail(Flock(cycle, place[None]), ash.generation)
-        for cycle, places in ships
+        Trail(cycle, place, ships.generation)
+        for cycle, places in ships.flocks
+        if any(cycle.displacement)
         for place in places
     ]
     if trails and end:
@@ -48,46 +77,21 @@ def escapes(replay: Replay, ash: Ash, ships: list[Flock], end: int) -> list[Esca
         for start, stop in reversed(list(pairwise(ages))):
             if not all(trail.complete_at for trail in trails):
                 tracer.follow(trails, replay.at(start), start, stop)
-    found = [
-        Escape(
-            members(trail.flock, trail.detached_at - ash.generation, replay.origin)[0],
-            replay.start + trail.complete_at,
-            replay.start + trail.detached_at,
-        )
-        for trail in trails
-    ]
-    return sorted(found, key=lambda e: (e.complete_at, e.ship.direction, e.ship.pattern.frame))
+    return trails
 
 
-@dataclass
-class _Trail:
-    """One ship. Each of its two ages stays 0 until a generation is found that raises it."""
-
-    flock: Flock
-    generation: int
-    complete_at: int = 0
-    detached_at: int = 0
-
-    def __post_init__(self) -> None:
-        self._cycle, self._place = self.flock.cycle, self.flock.places[0].tolist()
-
-    def at(self, age: int) -> Patch:
-        return self._cycle.at(age - self.generation).moved(*self._place)
-
-    def light_cone(self, start: int, stop: int) -> Box:
-        """All the cells at `start` that can have a bearing on the ship before `stop`."""
-        (dx, dy), period = self._cycle.displacement, self._cycle.period
-        box = self._cycle.envelope.box.moved(*self._place)
-        ages = start - self.generation, stop - self.generation
-        first, last = (box.moved(t * dx // period, t * dy // period) for t in ages)
-        return first.grown(1).union(last.grown(stop - start + 1))
+def escapes(replay: Replay, trails: list[Trail]) -> tuple[Escape, ...]:
+    """In order of appearance."""
+    found = [trail.escape(replay) for trail in trails]
+    found.sort(key=lambda each: (each.complete_at, each.ship.direction, each.ship.pattern.frame))
+    return tuple(found)
 
 
 class _Tracer:
     def __init__(self, replay: Replay, ash: Ash, end: int) -> None:
         self._replay, self._ash, self._encounters = replay, ash, ash.encounters(0, end)
 
-    def follow(self, trails: list[_Trail], pattern: Pattern, start: int, stop: int) -> None:
+    def follow(self, trails: list[Trail], pattern: Pattern, start: int, stop: int) -> None:
         """Look through the ages from `start`, when the cells were `pattern`, up to `stop`."""
         cells = self._replay.cells(pattern)
         unsettled = difference(cells, self._ash.cells(start))
@@ -100,7 +104,7 @@ class _Tracer:
             self.follow(trails, self._replay.evolved(pattern, middle - start), middle, stop)
             stop = middle
 
-    def _exposed(self, trails: list[_Trail], doubts: Cells, start: int, stop: int) -> list[_Trail]:
+    def _exposed(self, trails: list[Trail], doubts: Cells, start: int, stop: int) -> list[Trail]:
         """The ships still sought that are within reach of a doubtful cell or of an encounter."""
         a, _, first, last = self._encounters
         if meeting := set(a[(first < stop) & (start <= last)].tolist()):
@@ -109,7 +113,7 @@ class _Tracer:
         sought = (trail for trail in trails if not trail.complete_at)
         return [trail for trail in sought if len(inside(doubts, trail.light_cone(start, stop)))]
 
-    def _step_through(self, trail: _Trail, cells: Cells, start: int, stop: int) -> None:
+    def _step_through(self, trail: Trail, cells: Cells, start: int, stop: int) -> None:
         cone = trail.light_cone(start, stop)
         box, rule = cone.grown(1), self._replay.rule
         stride = stride_for(box.width)
@@ -117,17 +121,19 @@ class _Tracer:
         live = Patch.from_cells(inside(cells, cone)).within(box)
         for age in range(start, stop):
             x, y, *shape = trail.at(age)
-            ship, surroundings = _stencil(Patch(1, 1, *shape), box.width)
-            seen = live >> (y - 1 - box.y) * stride + x - 1 - box.x & surroundings
+            ship, touching, near = _stencils(Patch(REACH, REACH, *shape), box.width)
+            seen = live >> (y - REACH - box.y) * stride + x - REACH - box.x & near
             if seen != ship:
-                trail.detached_at = max(trail.detached_at, age + 1)
+                trail.clear_at = max(trail.clear_at, age + 1)
+                if seen & touching != ship:
+                    trail.detached_at = max(trail.detached_at, age + 1)
                 if seen & ship != ship:
                     trail.complete_at = age + 1
             live = successor(live, stride, rule) & window
 
 
 @lru_cache(maxsize=1024)
-def _stencil(patch: Patch, width: int) -> tuple[int, int]:
-    """The bits of a patch in a box so wide, without and with the cells that touch it."""
-    bits = patch.within(Box(0, 0, width, patch.height + 2))
-    return bits, halo(bits, stride_for(width))
+def _stencils(patch: Patch, width: int) -> tuple[int, int, int]:
+    """The bits of a patch in a box so wide: alone, with its neighbours, and with theirs."""
+    bits, stride = patch.within(Box(0, 0, width, patch.y + patch.height)), stride_for(width)
+    return bits, halo(bits, stride), halo(halo(bits, stride), stride)

@@ -22,7 +22,9 @@ from lifelab.analysis.patch import Cells, Patch
 from lifelab.analysis.period import Cycle, Velocity
 from lifelab.analysis.replay import Replay
 from lifelab.analysis.sieve import Sieve
+from lifelab.analysis.stretching import stretch
 from lifelab.core.box import Box
+from lifelab.core.pattern import Pattern
 
 _MULTIPLES = (1, 2, 3, 4, 6, 8)  # the population may repeat sooner than the cells do
 _CORE_CLUSTERS = 2_000
@@ -32,20 +34,24 @@ Shift = tuple[int, int]
 
 
 @dataclass(frozen=True)
-class Machine:
-    """A core that repeats from `age` on. With no `output`, it is the whole pattern.
+class Streams:
+    """What lies outside a core, a period after the machine's age."""
 
-    The three ashes are of the age `age + period`: all that is outside the core, what has left the
-    core in the last period, and the objects that had none in their place a period earlier.
-    """
+    outside: Ash
+    output: Ash  # those that left the core in that period
+    leaders: Ash  # those that had nothing in their place a period earlier
+    strays: Ash  # a period earlier, those that now have nothing in their place
+
+
+@dataclass(frozen=True)
+class Machine:
+    """A core that repeats from `age` on, and adds `gain` cells to the pattern in each period."""
 
     age: int
     period: int
     displacement: Shift
-    outside: Ash
-    output: Ash
-    leaders: Ash
-    strays: Ash  # of the age `age`: the objects that have none in their place a period later
+    gain: int = 0
+    streams: Streams | None = None  # if what it adds is separate objects
 
 
 def find_machine(replay: Replay, age: int) -> Machine | None:
@@ -63,17 +69,26 @@ def find_machine(replay: Replay, age: int) -> Machine | None:
     return machine
 
 
-def periodic_from(replay: Replay, gun: Machine) -> int:
-    """The first age from which one more period changes nothing but the ships furthest out."""
-    now, later = (replay.bench(replay.at(age)).copy() for age in (0, gun.period))
-    first = 0
-    for age in range(gun.age):
+def periodic_from(replay: Replay, gun: Machine, streams: Streams, clear_at: int) -> int:
+    """The first age from which one more period changes nothing but the ships furthest out.
+
+    From `clear_at` on those ships disturb nothing, so once that is true it stays true.
+    """
+
+    def repeats(age: int, now: Pattern, later: Pattern) -> bool:
+        ships = difference(streams.strays.cells(age), streams.leaders.cells(age + gun.period))
+        return np.array_equal(difference(replay.cells(now), replay.cells(later)), ships)
+
+    def pair(age: int) -> tuple[Pattern, Pattern]:
+        return replay.at(age), replay.at(age + gun.period)
+
+    low = min(clear_at, gun.age)
+    if (first := replay.first(low, gun.age, lambda age: repeats(age, *pair(age)))) > low:
+        return first
+    first, now, later = 0, *(replay.bench(pattern).copy() for pattern in pair(0))
+    for age in range(low):
         replay.tick()
-        gain = gun.leaders.population(age + gun.period) - gun.strays.population(age)
-        if later.population - now.population != gain or not np.array_equal(
-            difference(replay.cells(now.pattern), replay.cells(later.pattern)),
-            difference(gun.strays.cells(age), gun.leaders.cells(age + gun.period)),
-        ):
+        if not repeats(age, now.pattern, later.pattern):
             first = age + 1
         now.step()
         later.step()
@@ -106,10 +121,12 @@ class _Prover:
         now, later = self._now, self._replay.evolved(self._now, period)
         if later.at(now.frame.x, now.frame.y) == now:
             shift = later.frame.x - now.frame.x, later.frame.y - now.frame.y
-            return Machine(self._age, period, shift, *[self._ash({}, 0)] * 4)
+            return Machine(self._age, period, shift)
         cells = self._replay.cells(later)
-        if not self._sifted or not (sifted := self._sieve.partial(cells, 0, _CORE_CLUSTERS)):
-            return None
+        sifted = self._sifted and self._sieve.partial(cells, 0, _CORE_CLUSTERS)
+        if not (self._sifted and sifted) or len(sifted[1]) > len(self._sifted[1]):
+            front = stretch(self._cells, cells, period)  # what it adds is not objects
+            return front and Machine(self._age, period, front, len(cells) - len(self._cells))
         shifts = [(0, 0)]
         if len(self._sifted[1]) and len(sifted[1]):
             before, after = box_of(self._sifted[1]), box_of(sifted[1])
@@ -150,17 +167,13 @@ class _Prover:
         leaders = {p: c for p, c in after.items() if p.moved(-shift[0], -shift[1]) not in before}
         strays = {p: c for p, c in before.items() if p.moved(*shift) not in after}
         age = self._age + period
-        machine = Machine(
-            self._age,
-            period,
-            shift,
-            second,
-            self._ash(output, age),
-            self._ash(leaders, age),
-            self._ash(strays, self._age),
+        streams = Streams(
+            second, self._ash(output, age), self._ash(leaders, age), self._ash(strays, self._age)
         )
         zone = box_of(core).grown(2 * period + max(map(abs, shift)))
-        return machine if _is_undisturbed(machine, zone, pace) else None
+        if not _is_undisturbed(streams, zone, shift, pace):
+            return None
+        return Machine(self._age, period, shift, streams.output.population(age), streams)
 
     def _ash(self, objects: Objects, age: int) -> Ash:
         places = defaultdict(list)
@@ -170,7 +183,7 @@ class _Prover:
         return Ash(self._replay.rule, age, flocks)
 
 
-def _is_undisturbed(machine: Machine, zone: Box, pace: Velocity) -> bool:
+def _is_undisturbed(streams: Streams, zone: Box, shift: Shift, pace: Velocity) -> bool:
     """Whether, as seen from the core, nothing new will enter its zone or cross its streams."""
 
     def fleets(ash: Ash) -> list[Fleet]:
@@ -185,12 +198,12 @@ def _is_undisturbed(machine: Machine, zone: Box, pace: Velocity) -> bool:
         return all(stays_clear(still, fleet) for fleet in fleets(ash))
 
     return (
-        keep_out(machine.strays, zone)
-        and keep_out(machine.leaders, zone.moved(*machine.displacement))
+        keep_out(streams.strays, zone)
+        and keep_out(streams.leaders, zone.moved(*shift))
         and all(
             stream.velocity == fleet.velocity or stays_clear(stream, fleet)
-            for stream in fleets(machine.output)
-            for fleet in fleets(machine.outside)
+            for stream in fleets(streams.output)
+            for fleet in fleets(streams.outside)
         )
     )
 

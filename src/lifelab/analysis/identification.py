@@ -6,7 +6,7 @@ from dataclasses import replace
 from lifelab.analysis.answer import Identification, Kind
 from lifelab.analysis.apgcode import MAX_AREA, apgcode_of, prefix
 from lifelab.analysis.ash import Ash, Flock
-from lifelab.analysis.escapes import escapes
+from lifelab.analysis.escapes import escapes, trace
 from lifelab.analysis.finite import objects_on
 from lifelab.analysis.growth import Machine, find_machine, periodic_from
 from lifelab.analysis.names import name_of
@@ -101,7 +101,7 @@ def _on_plane(
         if ash := watch.look(last):
             return _settled(watch.replay, ash)
         if watch.thorough and (machine := find_machine(watch.replay, watch.age)):
-            return (_growing if machine.output.flocks else _repeating)(watch.replay, machine)
+            return (_growing if machine.gain else _repeating)(watch.replay, machine)
         if last or (crowd and universe.population > crowd):
             return Identification("unknown", 0)
         tick()
@@ -110,7 +110,6 @@ def _on_plane(
 
 def _settled(replay: Replay, ash: Ash) -> Identification:
     age = settles_at(replay, ash)
-    ships = [flock for flock in object_by_object(ash).flocks if any(flock.cycle.displacement)]
     found = Identification(
         "settles",
         0,
@@ -118,7 +117,7 @@ def _settled(replay: Replay, ash: Ash) -> Identification:
         settles_at=replay.start + age,
         population=ash.population(age),
         objects=tuple(objects_of(ash, age, replay.origin)),
-        escapes=tuple(escapes(replay, ash, ships, age)),
+        escapes=escapes(replay, trace(replay, ash, object_by_object(ash), age)),
     )
     return found if age or len(ash.fleets) > 1 else _as_one(found, replay, ash)
 
@@ -165,17 +164,19 @@ def _repeating(replay: Replay, machine: Machine) -> Identification:
 
 
 def _growing(replay: Replay, machine: Machine) -> Identification:
+    found = Identification("growth", 0, machine.period, machine.displacement, gain=machine.gain)
+    if (streams := machine.streams) is None:
+        return found
     end = machine.age + machine.period
-    output = tuple(objects_of(machine.output, end, replay.origin))
-    found = Identification("growth", 0, machine.period, machine.displacement, output=output)
+    found = replace(found, output=tuple(objects_of(streams.output, end, replay.origin)))
     if any(machine.displacement):
         return found
-    return replace(
-        found,
-        kind="gun",
-        escapes=tuple(escapes(replay, machine.outside, list(machine.leaders.flocks), end)),
-        periodic_from=replay.start + periodic_from(replay, machine),
+    leaders, strays = (
+        trace(replay, streams.outside, ships, end) for ships in (streams.leaders, streams.strays)
     )
+    clear_at = max(trail.clear_at for trail in leaders + strays)
+    since = replay.start + periodic_from(replay, machine, streams, clear_at)
+    return replace(found, kind="gun", escapes=escapes(replay, leaders), periodic_from=since)
 
 
 def _kind(population: int, period: int, displacement: tuple[int, int]) -> Kind:

@@ -53,7 +53,7 @@ def separate(
     pattern = pattern.trimmed()
     require_analysable(pattern, memory)
     ash = Sieve(Rule.parse(rule), max_period, MAX_REACH).final(pattern.offsets(memory), 0)
-    return ash and objects_of(ash, 0, (pattern.frame.x, pattern.frame.y))
+    return objects_of(ash, 0, (pattern.frame.x, pattern.frame.y)) if ash else None
 
 
 def require_analysable(pattern: Pattern, memory: int | None) -> None:

@@ -44,10 +44,11 @@ class _Film:
         self.frame = self.box.height * self.stride
         self.length = cycle.period * self.frame
         self.lap = self.length + cycle.displacement[1] * self.stride + cycle.displacement[0]
-        small = self.length * (cycle.period + max(self.box[2:])) <= MAX_FLOOD
-        self.live = small and sum(
-            each.within(self.box) << t * self.frame for t, each in enumerate(frames)
-        )
+        self.live = 0  # a film too long to search has no islands, so it stays whole
+        if self.length * (cycle.period + max(self.box[2:])) <= MAX_FLOOD:
+            self.live = sum(
+                each.within(self.box) << t * self.frame for t, each in enumerate(frames)
+            )
 
     def first_frame(self, part: int) -> Patch:
         return Patch.from_bits(part & (1 << self.frame) - 1, self.stride, self.box.x, self.box.y)

@@ -52,7 +52,9 @@ class Replay:
         """In reading order."""
         if not pattern.population:
             return NO_CELLS
-        corner = np.array([pattern.frame.x - self.origin[0], pattern.frame.y - self.origin[1]])
+        corner: Cells = np.array(
+            [pattern.frame.x - self.origin[0], pattern.frame.y - self.origin[1]]
+        )
         return pattern.offsets(self.memory) + corner
 
     def evolved(self, pattern: Pattern, generations: int) -> Pattern:
