@@ -18,7 +18,12 @@ from lifelab.core.errors import LifeError
 # Each is the function of that name in the file of that name; `--help` lists them in this order.
 COMMANDS: tuple[str, ...] = (
     "serve",
+    "run",
+    "watch",
     "patterns",
+    "experiment",
+    "render",
+    "plot",
     "identify",
     "collide",
 )  # fmt: skip

@@ -1,5 +1,6 @@
 """The arguments and options that several commands share, as types to annotate parameters with."""
 
+import os
 import re
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -7,6 +8,7 @@ from typing import Annotated, NamedTuple
 
 from typer import Argument, Option
 
+from lifelab.core.box import Box
 from lifelab.core.errors import LifeError
 from lifelab.core.numbers import parse_count
 
@@ -28,10 +30,20 @@ def size(text: str) -> Pair:
 
 
 def position(text: str) -> Pair:
-    if not (place := re.fullmatch(r"\s*([-+]?)([^,]+), *([-+]?)([^,]+)", text)):
-        raise LifeError(f"{text[:40]!r} is not a position; write it like 20,-5")
-    x, y = (parse_count(place[i + 1]) * (-1 if place[i] == "-" else 1) for i in (1, 3))
-    return Pair(x, y)
+    return Pair(*_numbers(text, "a position", "20,-5"))
+
+
+def box(text: str) -> Box:
+    return Box(*_numbers(text, "a box", "20,-5,100,80"))
+
+
+def _numbers(text: str, what: str, example: str) -> list[int]:
+    parts = [part.strip() for part in text.split(",")]
+    if len(parts) != len(example.split(",")):
+        raise LifeError(f"{text[:40]!r} is not {what}; write it like {example}")
+    return [
+        -count(part[1:]) if part[:1] == "-" else count(part.removeprefix("+")) for part in parts
+    ]
 
 
 def destination(text: str) -> Path:
@@ -39,11 +51,21 @@ def destination(text: str) -> Path:
     path = Path(text)
     if path.is_dir():
         raise LifeError(f"cannot write {text!r}: it is a folder")
+    if path.exists() and not os.access(path, os.W_OK):
+        raise LifeError(f"cannot write {text!r}: the file is read-only")
     try:
-        TemporaryFile(dir=path.parent).close()
+        if path.is_file() or not path.exists():  # a pipe or a device is written in place
+            TemporaryFile(dir=path.resolve().parent).close()
     except OSError as error:
         raise LifeError(f"cannot write {text!r}: {error.strerror}") from None
     return path
+
+
+def pattern_file(text: str) -> Path:
+    from lifelab import formats
+
+    formats.format_of(text)
+    return destination(text)
 
 
 SOURCE_HELP = (
@@ -60,3 +82,28 @@ RuleName = Annotated[
     str | None,
     Option("--rule", metavar="RULE", help="Such as B36/S23 or HighLife, if not the source's own."),
 ]
+Until = Annotated[
+    list[str] | None,
+    Option(metavar="WHEN", help="Stop when `boring`, or when `all-changed`. May be given twice."),
+]
+Save = Annotated[
+    Path | None,
+    Option(
+        "--output",
+        "-o",
+        parser=pattern_file,
+        metavar="FILE",
+        help="Save the last generation, even after Ctrl-C: .rle, .cells, .lif or .mc, or with .gz.",
+    ),
+]
+EngineName = Annotated[str, Option("--engine", metavar="E", help="auto, grid, tiles or hashlife.")]
+Threads = Annotated[int | None, Option("--threads", metavar="N", help="The most threads to use.")]
+Memory = Annotated[
+    str | None,
+    Option("--memory", metavar="SIZE", help="Such as 2GB (default: half of this machine's)."),
+]
+Step = Annotated[
+    int | None,
+    Option("--step", parser=count, metavar="N", help="Generations between frames or samples."),
+]
+Theme = Annotated[str, Option("--theme", metavar="THEME", help="light or dark.")]

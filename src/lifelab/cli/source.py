@@ -63,22 +63,30 @@ class Setup:
         int | None,
         Option(parser=options.count, metavar="N", help="Makes a random soup repeatable."),
     ] = None
-    engine: Annotated[str, Option(metavar="E", help="auto, grid, tiles or hashlife.")] = "auto"
-    threads: Annotated[int | None, Option(metavar="N", help="The most threads to use.")] = None
-    memory: Annotated[
-        str | None, Option(metavar="SIZE", help="Such as 2GB (default: half of this machine's).")
-    ] = None
+    engine: options.EngineName = "auto"
+    threads: options.Threads = None
+    memory: options.Memory = None
 
     def open(self, source: str) -> "Universe":
         """The universe that SOURCE names, with the reader's notices passed on to the user."""
-        from lifelab import Pattern, Universe, formats
+        from lifelab import Pattern, Universe, formats, loading
 
-        document = self._read(source)
-        if self.rule is not None:
-            rule, surface = formats.parse_rule(self.rule)
-            document = replace(document, rule=rule, surface=surface or document.surface)
-        surface = self._surface(document.surface, source)
         announce_compiling()
+        document = self._read(source)
+        surface = document.surface
+        if self.rule is not None:
+            rule, stated = formats.parse_rule(self.rule)
+            document, surface = replace(document, rule=rule), stated or surface
+        surface = self._surface(surface, source)
+        pattern = document.pattern.oriented(self.orient or "Identity")
+        if self.at:
+            pattern = pattern.at(*self.at)
+        else:
+            # Off its old surface, so that a turned pattern that no longer fits there is centred.
+            stays = document.positioned or (surface is not None and surface == document.surface)
+            loose = replace(document, pattern=pattern, surface=None, positioned=stays)
+            document = loading.moved_to(loose, surface)
+            pattern = document.pattern
         universe = Universe.from_document(
             replace(document, pattern=Pattern.empty(), surface=surface),
             engine=self.engine,
@@ -88,20 +96,21 @@ class Setup:
         if source == RANDOM:
             self._fill(universe)
         else:
-            self._place(document, universe)
+            universe.paste(pattern, mode="or")  # which, unlike a document, may cross a glued edge
         notice(*document.notices)
         return universe
 
     def _read(self, source: str) -> "Document":
         from lifelab import Pattern, formats, loading
         from lifelab.core.memory import budget
+        from lifelab.formats.files import MAX_FILE
 
         if source == RANDOM:
             return formats.Document(Pattern.empty())
         if self.density is not None or self.seed is not None:
             raise LifeError("--density and --seed apply only when SOURCE is `random`")
         if source == "-":
-            return formats.parse(sys.stdin.buffer.read(), budget(self.memory))
+            return formats.parse(sys.stdin.buffer.read(MAX_FILE + 1), budget(self.memory))
         return loading.document(source, budget(self.memory))
 
     def _surface(self, own: "Surface | None", source: str) -> "Surface | None":
@@ -135,15 +144,6 @@ class Setup:
         else:
             raise LifeError("a random soup needs a --size, such as --size 100x100")
         universe.randomise(0.5 if self.density is None else self.density, self.seed, box)
-
-    def _place(self, document: "Document", universe: "Universe") -> None:
-        pattern, surface = document.pattern.oriented(self.orient or "Identity"), universe.surface
-        if self.at:
-            pattern = pattern.at(*self.at)
-        elif surface and not document.positioned:
-            x, y = (surface.width - pattern.width) // 2, (surface.height - pattern.height) // 2
-            pattern = pattern.at(x, y)
-        universe.paste(pattern)
 
 
 def with_setup(command: Callable[..., None]) -> Callable[..., None]:

@@ -209,6 +209,12 @@ class Pattern:
     def __hash__(self) -> int:
         return hash((self.bounds, self.population))
 
+    def _repr_png_(self) -> bytes:
+        """How Jupyter shows it."""
+        from lifelab import pictures
+
+        return pictures.draw(self, size=480).png()
+
     def __repr__(self) -> str:
         x, y, width, height = map(brief, self.frame)
         return f"<Pattern of {brief(self.population)} cells, {width} by {height} at ({x}, {y})>"

@@ -1,1 +1,8 @@
 """What people see: views of a surface, palettes, stills, animations and plots."""
+
+from lifelab.pictures.animation import Animation, animate
+from lifelab.pictures.drawing import draw
+from lifelab.pictures.picture import Picture
+from lifelab.pictures.population import Plot, plot
+
+__all__ = ["Animation", "Picture", "Plot", "animate", "draw", "plot"]

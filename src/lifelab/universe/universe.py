@@ -167,6 +167,12 @@ class Universe:
         """Whether cell (x, y) is live."""
         return bool(self.read((*cell, 1, 1)).population)
 
+    def _repr_png_(self) -> bytes:
+        """How Jupyter shows it."""
+        from lifelab import pictures
+
+        return pictures.draw(self, size=480).png()
+
     def __repr__(self) -> str:
         state = f"generation {brief(self.generation)}, {brief(self.population)} cells"
         return f"<Universe at {state}, {self.rule} on the {self.surface or 'plane'}>"

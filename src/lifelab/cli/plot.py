@@ -1,0 +1,59 @@
+"""`lifelab plot`: population over time."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from lifelab.cli import options
+from lifelab.cli.console import progress, say
+from lifelab.cli.source import Setup, with_setup
+from lifelab.core.numbers import brief
+
+
+@with_setup
+def plot(
+    source: options.Source,
+    setup: Setup,
+    output: Annotated[
+        list[Path],
+        Option(
+            "--output",
+            "-o",
+            parser=options.destination,
+            metavar="FILE",
+            help=".png, .svg or .csv. May be given more than once.",
+        ),
+    ],
+    generations: Annotated[
+        int,
+        Option("--generations", "-g", parser=options.count, metavar="N", help="How far to go."),
+    ] = 1000,
+    step: options.Step = None,
+    theme: options.Theme = "light",
+) -> None:
+    """Plot population over time, or write it as CSV.
+
+    Every generation is sampled up to 10,000 of them; beyond that, 10,000 evenly spaced ones.
+    """
+    from lifelab import pictures
+    from lifelab.pictures.files import format_of
+
+    for path in output:
+        format_of(path, ("png", "svg", "csv"))
+    universe = setup.open(source)
+    with progress() as report:
+        chart = pictures.plot(
+            universe,
+            generations,
+            step=step,
+            theme=theme,
+            progress=lambda share: report("counting", share),
+        )
+    generation, peak = max(chart.samples, key=lambda sample: sample[1])
+    for path in output:
+        chart.save(path)
+        say(
+            f"{path}: {len(chart.samples):,} samples; "
+            f"the highest is {brief(peak)} cells, at generation {brief(generation)}"
+        )

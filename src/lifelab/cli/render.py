@@ -1,0 +1,86 @@
+"""`lifelab render`: a still picture or an animation."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from lifelab.cli import options
+from lifelab.cli.console import progress, say
+from lifelab.cli.run import step as run_for
+from lifelab.cli.source import Setup, with_setup
+from lifelab.core.box import Box
+from lifelab.core.errors import LifeError
+from lifelab.core.numbers import brief
+
+
+@with_setup
+def render(
+    source: options.Source,
+    setup: Setup,
+    output: Annotated[
+        Path,
+        Option(
+            "--output", "-o", parser=options.destination, metavar="FILE", help=".png, .svg or .gif."
+        ),
+    ],
+    generations: options.Generations = None,
+    skip: Annotated[
+        int, Option(parser=options.count, metavar="N", help="Generations to pass over first.")
+    ] = 0,
+    heat: Annotated[bool, Option("--heat", help="How often each cell has been live.")] = False,
+    changes: Annotated[bool, Option("--changes", help="How often each has changed.")] = False,
+    transitions: Annotated[bool, Option("--transitions", help="Births and deaths.")] = False,
+    box: Annotated[
+        Box | None, Option(parser=options.box, metavar="X,Y,W,H", help="The cells to show.")
+    ] = None,
+    pixels: Annotated[
+        int | None, Option(metavar="N", help="The longer side (default 800; for a GIF, 600).")
+    ] = None,
+    scale: Annotated[int | None, Option(metavar="N", help="Pixels a cell, instead.")] = None,
+    theme: options.Theme = "light",
+    step: options.Step = None,
+    rate: Annotated[int, Option(metavar="N", help="Frames a second.")] = 10,
+) -> None:
+    """Draw a pattern as PNG, SVG or animated GIF.
+
+    A still shows the end of -g generations, and a GIF shows them all. Without -g, the GIF of an
+    oscillator or spaceship is one seamless loop.
+    """
+    from lifelab import pictures
+    from lifelab.pictures import animation, view
+    from lifelab.pictures.files import format_of
+    from lifelab.pictures.palette import Palette
+
+    flags = {"heat": heat, "changes": changes, "transitions": transitions}
+    show, *others = [name for name, given in flags.items() if given] or ["state"]
+    if others:
+        raise LifeError("choose one of --heat, --changes and --transitions")
+    moving = format_of(output, ("png", "svg", "gif")) == "gif"
+    size = (animation.SIZE if moving else view.SIZE) if pixels is None else pixels
+    # What is wrong with the picture's options should be said before a long run, not after it.
+    Palette.named(theme)
+    view.View.fit(box or Box(0, 0, 1, 1), size, scale)
+    universe = setup.open(source)
+    run_for(universe, skip, [])
+    if moving:
+        with progress() as report:
+            film = pictures.animate(
+                universe, generations, show, step=step, rate=rate, box=box, size=size, scale=scale,
+                theme=theme, progress=lambda share: report("drawing", share),
+            )  # fmt: skip
+        film.save(output)
+        loop = f", a seamless loop of period {film.period:,}" if film.period else ""
+        pace = f", {brief(film.step)} to a frame" if film.step > 1 else ""
+        say(f"{output}: {brief(film.generations)} generations{pace}{loop}")
+        return
+    if generations is None:
+        generations = {"state": 0, "transitions": 1}.get(show, animation.GENERATIONS)
+    tracked = {"state": 0, "transitions": min(1, generations)}.get(show, generations)
+    run_for(universe, generations - tracked, [])
+    if show != "state":
+        universe.track()
+    run_for(universe, tracked, [])
+    picture = pictures.draw(universe, show, box=box, size=size, scale=scale, theme=theme)
+    picture.save(output)
+    say(f"{output}: generation {brief(universe.generation)}")

@@ -1,0 +1,139 @@
+"""`lifelab run`: step a pattern, and say what became of it."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from pathlib import Path
+from time import perf_counter
+from typing import TYPE_CHECKING
+
+from typer import Exit
+
+from lifelab.cli import options
+from lifelab.cli.console import INTERRUPTED, notice, print_json, progress, say
+from lifelab.cli.source import Setup, with_setup
+from lifelab.core.errors import LimitError
+from lifelab.core.numbers import brief, digits
+
+if TYPE_CHECKING:
+    from lifelab.universe import Stop, Universe
+
+_REPORT_SECONDS = 0.1
+
+
+@with_setup
+def run(
+    source: options.Source,
+    setup: Setup,
+    generations: options.Generations = None,
+    until: options.Until = None,
+    output: options.Save = None,
+    json: options.Json = False,
+) -> None:
+    """Step a pattern, report on it, and save it.
+
+    With neither -g nor --until it is not stepped, which is how to convert a file.
+    """
+    run_and_report(setup.open(source), generations, until or [], output, json)
+
+
+def run_and_report(
+    universe: "Universe",
+    generations: int | None,
+    until: list[str],
+    output: Path | None,
+    json: bool,
+    preface: Iterable[str] = (),
+) -> None:
+    from lifelab.universe import Stop
+
+    with _compiling_times() as compiling:
+        start = perf_counter()
+        try:
+            stop = step(universe, generations if until else generations or 0, until)
+        except KeyboardInterrupt:
+            stop = Stop("interrupted")
+        except LimitError as error:  # the pattern outgrew the memory budget
+            if not output:
+                raise
+            notice(*universe.save(output))
+            raise LimitError(
+                f"{error} (generation {brief(universe.generation)} was saved)"
+            ) from None
+        elapsed = perf_counter() - start
+    seconds = max(0, elapsed - sum(compiling))
+    try:
+        if output:
+            notice(*universe.save(output))
+    finally:  # a long run's answer is worth having even if its cells could not be saved
+        if json:
+            _print_json(universe, stop, seconds)
+        else:
+            say(*preface)
+            _print_lines(universe, stop, seconds)
+    if stop.reason == "interrupted":
+        raise Exit(INTERRUPTED)
+
+
+def step(universe: "Universe", generations: int | None, until: list[str]) -> "Stop":
+    """Run, showing progress if that takes a while."""
+    first, due = universe.generation, perf_counter() + _REPORT_SECONDS
+
+    def report(_: object) -> None:
+        nonlocal due
+        if perf_counter() >= due:
+            share = (universe.generation - first) / generations if generations else None
+            show(f"generation {brief(universe.generation)}", share)
+            due = perf_counter() + _REPORT_SECONDS
+
+    with progress() as show:
+        return universe.run(generations, until, report)
+
+
+@contextmanager
+def _compiling_times() -> Iterator[list[float]]:
+    """Afterwards, the seconds spent on compiling kernels or on loading them from the cache."""
+    from numba.core.event import install_timer
+
+    times: list[float] = []
+    with install_timer("numba:compiler_lock", times.append):
+        yield times
+
+
+def _print_json(universe: "Universe", stop: "Stop", seconds: float) -> None:
+    surface = universe.surface
+    print_json(
+        {
+            "generation": universe.generation,
+            "population": universe.population,
+            "rule": str(universe.rule),
+            "surface": surface and asdict(surface),
+            "bounds": universe.bounds,
+            "engine": universe.engine,
+            "stopped": stop.reason,
+            "settles_at": stop.settles_at,
+            "period": stop.period,
+            "seconds": seconds,
+        }
+    )
+
+
+def _print_lines(universe: "Universe", stop: "Stop", seconds: float) -> None:
+    bounds = "none"
+    if universe.bounds:
+        bounds = "{2} by {3} at ({0}, {1})".format(*map(brief, universe.bounds))
+    reason = stop.reason
+    if stop.period is not None and stop.settles_at is not None:
+        reason += f": period {brief(stop.period)} from generation {brief(stop.settles_at)}"
+    say(
+        f"rule        {universe.rule} on the {universe.surface or 'plane'}",
+        f"generation  {_exactly(universe.generation)}",
+        f"population  {_exactly(universe.population)}",
+        f"bounds      {bounds}",
+        *([] if reason == "generations" else [f"stopped     {reason}"]),
+        f"time        {seconds:.3f} s on the {universe.engine} engine",
+    )
+
+
+def _exactly(number: int) -> str:
+    return brief(number) if number < 10**21 else digits(number)

@@ -1,0 +1,149 @@
+"""Animated GIFs. One that shows a whole number of periods has no seam where it starts again."""
+
+from base64 import b64encode
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import reduce
+from io import BytesIO
+from math import lcm
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PIL import Image
+
+from lifelab.core.box import Box
+from lifelab.core.errors import LifeError
+from lifelab.core.memory import require
+from lifelab.core.names import choose
+from lifelab.core.numbers import whole
+from lifelab.core.pattern import Pattern
+from lifelab.pictures.drawing import SHOWS, extent, picture_of, union
+from lifelab.pictures.files import save_as
+from lifelab.pictures.palette import Palette
+from lifelab.pictures.picture import GRID_SCALE
+from lifelab.pictures.sampling import Progress, copy_of, spaced, visit
+from lifelab.pictures.view import View, with_margin
+
+if TYPE_CHECKING:
+    from lifelab.universe import Universe
+
+SIZE = 600
+GENERATIONS = 100  # shown of a pattern that has no period
+MAX_PERIOD = 2048
+FRAMES = 500  # unless a step is given, a longer run is shown at wider intervals
+MAX_FRAMES = 10_000
+MAX_RATE = 50  # browsers slow down any GIF that asks for more frames a second
+_LARGEST_LOOP = 2**20  # cells in the box of a pattern on the plane whose period is sought
+
+
+@dataclass(frozen=True, repr=False)
+class Animation:
+    """So many `generations`, `step` at a time. `period` is None unless the loop is seamless."""
+
+    gif: bytes
+    generations: int
+    step: int
+    period: int | None
+
+    def save(self, path: str | Path) -> None:
+        save_as(path, gif=lambda: self.gif)
+
+    def _repr_html_(self) -> str:
+        return (
+            f'<img alt="Life, animated" src="data:image/gif;base64,{b64encode(self.gif).decode()}">'
+        )
+
+
+def animate(
+    subject: "Pattern | Universe",
+    generations: int | None = None,
+    show: str = "state",
+    *,
+    step: int | None = None,
+    rate: int = 10,
+    box: Box | tuple[int, int, int, int] | None = None,
+    size: int = SIZE,
+    scale: int | None = None,
+    theme: str = "light",
+    progress: Progress | None = None,
+) -> Animation:
+    """A copy's next generations at `rate` frames a second; the other options are those of `draw`.
+
+    By default that is one period of whatever has one, and a spaceship is followed as it flies.
+    """
+    show, palette = choose("kind of picture", show, SHOWS), Palette.named(theme)
+    if whole("the frame rate", rate, least=1) > MAX_RATE:
+        raise LifeError(f"a GIF plays at most {MAX_RATE} frames a second, not {rate}")
+    start = copy_of(subject)
+    period, drift = None, (0, 0)
+    if generations is None:
+        if (
+            show in ("state", "transitions")
+            and (loop := _loop(start))
+            and not (box and any(loop[1]))
+        ):
+            period, drift = loop
+        step = whole("the step", 1 if step is None else step, least=1)
+        generations = lcm(period, step) if period else GENERATIONS * step
+    ages = spaced(
+        whole("the number of generations", generations, 1), step, FRAMES, MAX_FRAMES, "frames"
+    )
+
+    def frames(report: Progress | None) -> Iterator[tuple["Universe", float, float]]:
+        """The universe at each frame, and how many cells across and down it has drifted."""
+        universe = start.copy()
+        if show != "state":
+            universe.track()
+            universe.step()
+        for age in visit(universe, list(ages), report):
+            yield universe, drift[0] * age / (period or 1), drift[1] * age / (period or 1)
+
+    if box or start.surface:
+        cells = Box(*(box or start.surface.box))  # type: ignore[union-attr]
+    else:
+        boxes = (
+            seen.moved(-round(x), -round(y))
+            for universe, x, y in frames(progress and (lambda share: progress(share / 2)))
+            if (seen := extent(universe, show))
+        )
+        cells = with_margin(reduce(union, boxes, None)).grown(any(drift))
+    view = View.fit(cells, size, scale)
+    pixels = view.squares.area * view.scale**2
+    require(2 * len(ages) * pixels, "the animation", start.memory, "use fewer or smaller frames")
+    later = progress and (lambda share: progress((1 + share) / 2))
+    images = (_frame(universe, show, view, palette, x, y) for universe, x, y in frames(later))
+    # Pillow's `optimize` is slow, and saves little when the frames already share a small palette.
+    options = {"duration": round(100 / rate) * 10, "loop": 0, "optimize": False}
+    next(images).save(file := BytesIO(), "GIF", save_all=True, append_images=images, **options)
+    return Animation(file.getvalue(), generations, ages.step, period)
+
+
+def _loop(universe: "Universe") -> tuple[int, tuple[int, int]] | None:
+    """The period and displacement, if the universe comes back to the very shape that it has now."""
+    from lifelab.analysis.patch import Patch
+    from lifelab.analysis.period import cycle_of
+
+    if universe.scheduled or not (bounds := universe.bounds):
+        return None
+    if universe.surface:
+        stop = universe.copy().run(MAX_PERIOD, "boring")
+        repeats = stop.settles_at == universe.generation
+        return (stop.period, (0, 0)) if stop.period and repeats else None
+    if bounds.area > _LARGEST_LOOP:
+        return None
+    cycle = cycle_of(Patch.from_pattern(universe.pattern.at(0, 0)), universe.rule, MAX_PERIOD)
+    return cycle and (cycle.period, cycle.displacement)
+
+
+def _frame(
+    universe: "Universe", show: str, view: View, palette: Palette, x: float, y: float
+) -> Image.Image:
+    """The view moved by (x, y) cells, to the nearest pixel."""
+    (across, left), (down, top) = (
+        divmod(round(cells * view.scale / 2**view.zoom), view.scale) for cells in (x, y)
+    )
+    squares = view.squares.moved(across, down)
+    ruled = view.scale >= GRID_SCALE
+    window = Box(left, top, *(side * view.scale + ruled for side in squares[2:]))
+    wider = squares._replace(width=squares.width + bool(left), height=squares.height + bool(top))
+    return picture_of(universe, show, view._replace(squares=wider), palette).image(window)

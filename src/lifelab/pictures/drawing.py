@@ -1,0 +1,118 @@
+"""Still pictures of a state, of its last step, or of its history."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+import lifelab
+from lifelab.core.box import Box
+from lifelab.core.errors import LifeError, LimitError
+from lifelab.core.names import choose
+from lifelab.core.pattern import Pattern
+from lifelab.core.surface import MAX_SIDE
+from lifelab.pictures.palette import HEAT_LABELS, Palette, heat_bands
+from lifelab.pictures.picture import BORN, DEAD, DYING, HEAT, LIVE, Key, Picture
+from lifelab.pictures.view import SIZE, View, with_margin
+
+if TYPE_CHECKING:
+    from lifelab.universe import Universe
+    from lifelab.universe.activity import Activity
+
+_BANDS = tuple(enumerate(HEAT_LABELS, HEAT))
+_KEYS = {
+    "state": None,
+    "transitions": Key("The last step", ((LIVE, "survived"), (BORN, "was born"), (DYING, "died"))),
+    "heat": Key("Times live", _BANDS),
+    "changes": Key("Times changed", _BANDS),
+}
+SHOWS = tuple(_KEYS)
+_STRIP = 256  # rows of counts
+
+# The ink for each density of a square. One live cell in a million still shows, and ash at 3% stands
+# out from that, while a soup at 50% is solid.
+_SHADES = np.interp(np.sqrt(np.arange(256)), [1, 11], [0.5 * LIVE, LIVE]).round().astype(np.uint8)
+_SHADES[0] = DEAD
+
+
+def draw(
+    subject: "Pattern | Universe",
+    show: str = "state",
+    *,
+    box: Box | tuple[int, int, int, int] | None = None,
+    size: int = SIZE,
+    scale: int | None = None,
+    theme: str = "light",
+) -> Picture:
+    """A picture of a box of cells: by default the whole grid, or all that lives on the plane.
+
+    It is at most `size` pixels a side, zoomed out if need be, unless a `scale` in pixels a cell is
+    given. All but `state` show what a universe has done since `track()`.
+    """
+    show = choose("kind of picture", show, SHOWS)
+    cells = Box(*box) if box else _surface_box(subject) or with_margin(extent(subject, show))
+    return picture_of(subject, show, View.fit(cells, size, scale), Palette.named(theme))
+
+
+def extent(subject: "Pattern | Universe", show: str) -> Box | None:
+    """The box of all that such a picture has to show."""
+    if show == "state":
+        return subject.bounds
+    activity = _activity(subject)
+    past = activity.deaths.bounds if show == "transitions" else activity.bounds
+    if show == "changes":  # a cell that died at the first step has changed, yet was never counted
+        past = union(past, activity.region)
+    return union(subject.bounds, past)
+
+
+def union(a: Box | None, b: Box | None) -> Box | None:
+    return a.union(b) if a and b else a or b
+
+
+def picture_of(subject: "Pattern | Universe", show: str, view: View, palette: Palette) -> Picture:
+    if show in ("heat", "changes"):
+        activity = _activity(subject)
+        inks = HEAT + heat_bands(
+            _peaks(activity.live if show == "heat" else activity.changed, view)
+        )
+    else:
+        inks = _SHADES[_densities(subject, view)]
+    if show == "transitions":
+        activity = _activity(subject)
+        births, deaths = _densities(activity.births, view), _densities(activity.deaths, view)
+        inks[births > 0] = BORN
+        inks[deaths > births] = DYING
+    return Picture(inks.astype(np.uint8), view.scale, palette, _KEYS[show])
+
+
+def _surface_box(subject: "Pattern | Universe") -> Box | None:
+    return None if isinstance(subject, Pattern) or not subject.surface else subject.surface.box
+
+
+def _activity(subject: "Pattern | Universe") -> "Activity":
+    if isinstance(subject, Pattern) or not subject.activity:
+        raise LifeError("that picture needs a universe's history: call its track(), then step it")
+    return subject.activity
+
+
+def _peaks(counts: Callable[[Box], NDArray[np.uint32]], view: View) -> NDArray[np.uint32]:
+    """The highest count in each square, read in strips so that little is held at once."""
+    cells, side = view.cells, 1 << view.zoom
+    if max(cells.width, cells.height) > MAX_SIDE:
+        raise LimitError(f"a heat map covers at most {MAX_SIDE:,} cells a side; choose a --box")
+    strip = max(side, _STRIP)
+    peaks = []
+    for y in range(cells.y, cells.bottom, strip):
+        rows = counts(Box(cells.x, y, cells.width, min(strip, cells.bottom - y)))
+        columns = rows.reshape(-1, side, cells.width).max(axis=1)
+        peaks.append(columns.reshape(len(columns), -1, side).max(axis=2))
+    return np.vstack(peaks)
+
+
+def _densities(subject: "Pattern | Universe", view: View) -> NDArray[np.uint8]:
+    if not isinstance(subject, Pattern):
+        return subject.render(view.squares, view.zoom)
+    if view.zoom:  # only an engine zooms out without expanding; a small pattern needs no compiler
+        return lifelab.Universe(subject).render(view.squares, view.zoom)
+    return subject.framed(view.squares).to_array() * np.uint8(255)

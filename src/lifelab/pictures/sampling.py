@@ -1,0 +1,40 @@
+"""Looking at a run every so many generations, as animations and plots do."""
+
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING
+
+import lifelab
+from lifelab.core.errors import LimitError
+from lifelab.core.numbers import brief, whole
+from lifelab.core.pattern import Pattern
+
+if TYPE_CHECKING:
+    from lifelab.universe import Universe
+
+Progress = Callable[[float], None]  # called often, with the share that is done
+
+
+def copy_of(subject: "Pattern | Universe") -> "Universe":
+    return lifelab.Universe(subject) if isinstance(subject, Pattern) else subject.copy()
+
+
+def spaced(generations: int, step: int | None, usual: int, most: int, what: str) -> range:
+    """From 0 by `step`, which by default is the shortest that gives no more than `usual`."""
+    generations = whole("the number of generations", generations, least=0)
+    step = max(1, -(-generations // usual)) if step is None else whole("the step", step, least=1)
+    if (count := -(-generations // step)) > most:
+        raise LimitError(
+            f"{brief(count)} {what} are past the limit of {most:,}; take a longer step"
+        )
+    return range(0, generations, step)
+
+
+def visit(universe: "Universe", ages: list[int], progress: Progress | None) -> Iterator[int]:
+    """Step a universe to each age in turn, counted from now, and wait there."""
+    start = universe.generation
+    for age in ages:
+        while left := start + age - universe.generation:
+            universe.advance(left)
+            if progress:
+                progress((universe.generation - start) / ages[-1])
+        yield age
