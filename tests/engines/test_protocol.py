@@ -18,6 +18,8 @@ MIDDLE = 250
 ENGINES = {
     "grid": lambda rule: make_engine("grid", rule, Surface("oasis", 500, 500), MEMORY, 1),
     "tiles": lambda rule: make_engine("tiles", rule, None, MEMORY, 1),
+    "hashlife": lambda rule: make_engine("hashlife", rule, None, MEMORY, 1),
+    "hashlife-collecting": lambda rule: make_engine("hashlife", rule, None, 30_000, 1),
     "auto": lambda rule: make_engine("auto", rule, None, MEMORY, 1),
 }
 every_engine = pytest.mark.parametrize("make", ENGINES.values(), ids=ENGINES)

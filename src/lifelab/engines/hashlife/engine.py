@@ -9,9 +9,8 @@ to nothing, and means that a cancelled run has got about half as far as its work
 """
 
 from collections.abc import Generator
-from dataclasses import dataclass
 from time import perf_counter
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,7 +23,7 @@ from lifelab.core.rule import Rule
 from lifelab.engines.hashlife import reading, writing
 from lifelab.engines.hashlife.leaves import base_case
 from lifelab.engines.hashlife.store import NoRoomError, Store, finish
-from lifelab.engines.hashlife.successor import Successor
+from lifelab.engines.hashlife.successor import stepped
 from lifelab.engines.hashlife.tree import Tree
 from lifelab.engines.protocol import Mode
 
@@ -33,11 +32,9 @@ _FIRST_STRIDE = 3
 _STACK_SHARE = 32  # the successor's stack may take one part in so many of the budget
 
 
-@dataclass
-class _Step:
-    """2^exponent generations from a tree, under way."""
+class _Step(NamedTuple):
+    """2^exponent generations, under way."""
 
-    start: Tree
     exponent: int
     work: Generator[None, None, Tree]
 
@@ -48,7 +45,8 @@ class HashLifeEngine:
     def __init__(self, rule: Rule, memory: int, threads: int = 1) -> None:
         """An empty plane. One thread does all the work, however many are offered."""
         self._rule, self._memory = rule, memory
-        self._tree = Tree.empty(Store(memory - memory // _STACK_SHARE))
+        self._stack_memory = memory // _STACK_SHARE
+        self._tree = Tree.empty(Store(memory - self._stack_memory))
         self._stride = _FIRST_STRIDE  # the exponent of the longest step to try next
         self._step: _Step | None = None
 
@@ -71,11 +69,11 @@ class HashLifeEngine:
         return reading.render(self._tree, box, zoom)
 
     def write(self, pattern: Pattern, mode: Mode) -> None:
-        tree, self._step = self._tree, None
+        tree, self._step, self._stride = self._tree, None, _FIRST_STRIDE
         try:
             self._tree = writing.write(tree, pattern, mode)
         except NoRoomError:
-            finish(tree.store.collect(tree.quadrants, tree.level, results=False))
+            finish(tree.store.collect([tree.quadrants], tree.level, results=False))
             try:
                 self._tree = writing.write(tree, pattern, mode)
             except NoRoomError:
@@ -88,45 +86,33 @@ class HashLifeEngine:
         return twin
 
     def advance(self, generations: int, seconds: float = SLICE) -> int:
-        if not self._tree.quadrants.any():
-            return generations
-        deadline, tree, passed = perf_counter() + seconds, self._tree, 0
-        # An interrupt ends a generator, so the step is put back only once it has paused.
+        deadline, passed = perf_counter() + seconds, 0
+        # An exception ends a generator, so the step is put back only once it has paused.
         step, self._step = self._step, None
         while passed < generations:
+            if not self._tree.quadrants.any():
+                return generations
             longest = (generations - passed).bit_length() - 1
-            if step is None or step.start is not tree or step.exponent > longest:
+            if step is None or step.exponent > longest:
                 exponent = min(self._stride, longest)
-                step = _Step(tree, exponent, self._stepped(tree, exponent))
+                work = stepped(self._tree, exponent, base_case(self._rule), self._stack_memory)
+                step = _Step(exponent, work)
             try:
                 next(step.work)
             except StopIteration as done:
-                tree, passed = done.value, passed + (1 << step.exponent)
-                self._stride = max(self._stride, step.exponent + 1)
+                self._tree, passed = done.value, passed + (1 << step.exponent)
+                self._stride, step = max(self._stride, step.exponent + 1), None
             except NoRoomError:
-                failed, step = step.exponent, None
-                if passed:
-                    break
-                if not failed:
+                if step.exponent == 0:
+                    if passed:
+                        return passed  # the next call will refuse
                     raise self._too_large() from None
-                self._stride = failed // 2  # a shorter step holds fewer nodes at once
+                # A shorter step holds fewer nodes at once.
+                self._stride, step = step.exponent // 2, None
             if perf_counter() > deadline:
                 break
-        self._step, self._tree = step, tree
+        self._step = step
         return passed
-
-    def _stepped(self, tree: Tree, exponent: int) -> Generator[None, None, Tree]:
-        # Nothing outruns light, so with these margins every cell stays in the root's middle half.
-        store, level = tree.store, max(tree.level, exponent) + 2
-        keep = np.concatenate([self._tree.quadrants, tree.quadrants])
-        depth = max(level, self._tree.level) + 1
-        yield from store.make_room(keep, 4 * (level - tree.level) + 1, depth)
-        yield from store.indexed()
-        root = int(store.branches(tree.padded(level).quadrants[np.newaxis])[0])
-        successor = Successor(root, level + 1, exponent, self._memory // _STACK_SHARE)
-        yield from successor.run(store, base_case(self._rule), keep, depth)
-        quadrants = store.quarters(store.table.rows["result"][root])
-        return Tree(store, quadrants, level - 1).trimmed()
 
     def _too_large(self) -> LimitError:
         return LimitError(

@@ -20,6 +20,7 @@ _BUCKET_LOAD = 6  # nodes to a bucket when the store is full
 # A node's row, its share of a bucket, its kind and the collector's mark.
 NODE_BYTES = ROW.itemsize + -(-BUCKET.itemsize // _BUCKET_LOAD) + 2
 _FIRST_CAPACITY = 2**11
+_SAMPLE = 4  # a collection tries to spare one node in so many
 _CHUNK = 2**18  # rows handled between two pauses
 
 
@@ -30,6 +31,7 @@ class NoRoomError(Exception):
 class Store:
     def __init__(self, memory: int) -> None:
         self._most = max(1, min(memory // NODE_BYTES, nodes.MOST_NODES))
+        self._turn = 0
         capacity = self._rung(_FIRST_CAPACITY, 4)
         rows, kinds = _aligned(capacity, ROW), np.zeros(capacity, np.uint8)
         kinds[0] = BRANCH
@@ -63,6 +65,9 @@ class Store:
         """The 16 lines of cells of each leaf, along a new last axis."""
         return self.rows(leaves, np.uint16)
 
+    def results(self, branches: Nodes) -> Nodes:
+        return self.table.rows["result"][branches]
+
     def count(self, squares: Nodes, level: int) -> NDArray[np.int64]:
         """The population of each of a list of nodes, of up to `COUNTED_LEVEL`."""
         totals = np.empty(len(squares), np.int64)
@@ -95,24 +100,30 @@ class Store:
     def make_room(self, roots: Nodes, needed: int, depth: int) -> Work:
         """Free at least so many rows, keeping the trees under `roots`, none over `depth` levels.
 
-        Results are what makes HashLife quick, so they are kept too unless that frees too little.
+        What is remembered is what makes HashLife quick, so as much is kept as leaves fair room.
+        Nobody knows which nodes will be met again, and a blind sample does better than the newest.
         """
         while self.room < needed and self.can_grow:
             yield from self.grow()
-        if self.room < needed:
-            yield from self.collect(roots, depth, results=True)
-            if self.room < max(needed, self.capacity // 4):
-                yield from self.collect(roots, depth, results=False)
-            if self.room < max(needed, self.capacity // 16):
-                raise NoRoomError
+        if self.room >= needed:
+            return
+        self._drop_index()
+        self._turn = (self._turn + 1) % _SAMPLE
+        sample = np.arange(self._turn, self.capacity, _SAMPLE, np.uint32)
+        for spared, results in ([roots, sample], True), ([roots], True), ([roots], False):
+            yield from self.collect(spared, depth, results)
+            if self.room >= max(needed, self.capacity // 4):
+                return
+        if self.room < max(needed, self.capacity // 16):
+            raise NoRoomError
 
     def grow(self) -> Work:
+        self._drop_index()
         old, capacity = self.table, self._rung(self.capacity + 1, 4)
         rows, kinds = old.rows, np.zeros(capacity, np.uint8)
         if capacity > len(rows):
             # Rows cost nothing until they are used, so they grow in longer strides.
-            self._adopt(rows, old.kinds)  # the index goes first, to leave room for the copy
-            rows, old = _aligned(self._rung(capacity, 16), ROW), self.table
+            rows = _aligned(self._rung(capacity, 16), ROW)
             for start in range(0, self.capacity, _CHUNK):
                 part = slice(start, min(start + _CHUNK, self.capacity))
                 rows["words"][part] = old.rows["words"][part]
@@ -120,11 +131,12 @@ class Store:
         kinds[: self.capacity] = old.kinds
         self._adopt(rows, kinds)
 
-    def collect(self, roots: Nodes, depth: int, results: bool) -> Work:
+    def collect(self, roots: list[Nodes], depth: int, results: bool) -> Work:
         """Free every node but those under `roots` and, if asked, under their results."""
         kept = np.zeros_like(self.table.kinds)
         kept[0] = BRANCH
-        stack, height = np.concatenate([roots, np.empty(5 * depth, np.uint32)]), len(roots)
+        stack = np.concatenate([*roots, np.empty(5 * depth, np.uint32)])
+        height = sum(map(len, roots))
         while height := nodes.mark(self.table, kept, stack, height, results, _CHUNK):
             yield
         self._adopt(self.table.rows, kept)
@@ -137,6 +149,10 @@ class Store:
                 nodes.enter(table, start, min(start + _CHUNK, self.capacity))
                 yield
             self.table = table
+
+    def _drop_index(self) -> None:
+        """It is about to be out of date, and its memory is wanted meanwhile."""
+        self.table = self.table._replace(buckets=np.empty(0, BUCKET))
 
     def _adopt(self, rows: Records, kinds: NDArray[np.uint8]) -> None:
         """Change to these arrays, with no index yet, in one assignment that Ctrl-C cannot split."""

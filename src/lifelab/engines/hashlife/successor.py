@@ -10,6 +10,7 @@ results of one level never depend on each other, so each level works on a whole 
 once and their waits overlap. The stack is then one frame for each level.
 """
 
+from collections.abc import Generator
 from typing import NamedTuple
 
 import numpy as np
@@ -27,7 +28,8 @@ from lifelab.engines.hashlife.nodes import (
     Table,
     intern,
 )
-from lifelab.engines.hashlife.store import Store, Work
+from lifelab.engines.hashlife.store import Store
+from lifelab.engines.hashlife.tree import Tree
 from lifelab.engines.jit import inline, kernel
 from lifelab.engines.simd import Routine, call
 
@@ -51,38 +53,41 @@ class _Stack(NamedTuple):
     found: Nodes
 
 
-class Successor:
-    """The search for the result of one node, 2^exponent generations on."""
-
-    def __init__(self, node: int, level: int, exponent: int, memory: int) -> None:
-        width = max(1, min(memory // (level * _FRAME_BYTES), _LARGEST_BATCH))
-        self._stack = _Stack(
-            np.zeros(level + 1, _FRAME),
-            np.empty((level + 1, width), np.uint32),
-            np.empty((level + 1, 9 * width), np.uint32),
-            np.empty(5 * width, ROW),
-            np.empty(9 * width, np.uint32),
-        )
-        self._stack.frames["size"][level], self._stack.batches[level, 0] = 1, node
-        self._top, self._exponent = level, exponent
-
-    def run(self, store: Store, base_case: Routine, keep: Nodes, depth: int) -> Work:
-        """Work until the node has its result. The collector spares the nodes in `keep`."""
-        level, needed = self._top, len(self._stack.keys)
-        while level <= self._top:
-            if store.room < needed:
-                roots = np.concatenate([keep, *self._in_use(store, level)])
-                yield from store.make_room(roots, needed, depth)
+def stepped(
+    tree: Tree, exponent: int, base_case: Routine, memory: int
+) -> Generator[None, None, Tree]:
+    """The tree 2^exponent generations on, after many pauses. `memory` is for the stack."""
+    # Nothing outruns light, so with these margins every cell stays in the root's middle half.
+    store, top = tree.store, max(tree.level, exponent) + 3
+    yield from store.make_room(tree.quadrants, 4 * (top - tree.level), top)
+    yield from store.indexed()
+    root = store.branches(tree.padded(top - 1).quadrants[np.newaxis])[0]
+    stack, level = _new_stack(root, top, memory), top
+    while True:
+        if store.room < len(stack.keys):
+            roots = np.concatenate([tree.quadrants, *_in_use(store, stack, level)])
+            yield from store.make_room(roots, len(stack.keys), top)
             yield from store.indexed()
-            level = _run(store.table, self._stack, base_case.address, self._exponent, level)
-            if level <= self._top:
-                yield
+        level = _run(store.table, stack, base_case.address, exponent, level)
+        if level > top:
+            return Tree(store, store.quarters(store.results(root)), top - 2).trimmed()
+        yield
 
-    def _in_use(self, store: Store, lowest: int) -> list[Nodes]:
-        frames, batches, parts = (array[lowest:] for array in self._stack[:3])
-        batch = batches[np.arange(batches.shape[1]) < frames["size"][:, np.newaxis]]
-        split = parts[np.arange(parts.shape[1]) < frames["parts"][:, np.newaxis]]
-        return [batch, split, store.table.rows["result"][split]]
+
+def _new_stack(root: int, top: int, memory: int) -> _Stack:
+    width = max(1, min(memory // (top * _FRAME_BYTES), _LARGEST_BATCH))
+    frames, batches = np.zeros(top + 1, _FRAME), np.empty((top + 1, width), np.uint32)
+    frames["size"][top], batches[top, 0] = 1, root
+    parts = np.empty((top + 1, 9 * width), np.uint32)
+    return _Stack(frames, batches, parts, np.empty(5 * width, ROW), np.empty(9 * width, np.uint32))
+
+
+def _in_use(store: Store, stack: _Stack, lowest: int) -> list[Nodes]:
+    """What the collector must spare for the work to go on: with it, no progress is ever lost."""
+    frames, batches, parts = (array[lowest:] for array in stack[:3])
+    batch = batches[np.arange(batches.shape[1]) < frames["size"][:, np.newaxis]]
+    split = parts[np.arange(parts.shape[1]) < frames["parts"][:, np.newaxis]]
+    return [batch, split, store.results(split)]
 
 
 @kernel

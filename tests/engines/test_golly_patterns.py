@@ -1,0 +1,29 @@
+"""A sample of Golly's own patterns, run by bgolly and by each engine of the plane."""
+
+import subprocess
+
+import pytest
+
+import lifelab
+from lifelab import formats
+
+EVERY_ENGINE = ("hashlife", "tiles", "auto")
+SAMPLE = [
+    ("Life/Methuselahs/lidka-predecessor.rle", 5000, EVERY_ENGINE),
+    ("Life/Breeders/breeder.lif", 1001, EVERY_ENGINE),
+    ("Life/Signal-Circuitry/Turing-Machine-3-state.rle", 777, EVERY_ENGINE),
+    ("HashLife/unlimited-novelty.mc", 3000, EVERY_ENGINE),
+    ("HashLife/gotts-dots.mc", 10**6, ("hashlife", "auto")),
+    ("HashLife/metapixel-galaxy.mc.gz", 100, ("hashlife",)),
+]
+
+
+@pytest.mark.parametrize(("name", "generations", "engines"), SAMPLE, ids=[row[0] for row in SAMPLE])
+def test_the_same_cells_as_bgolly(bgolly, golly_patterns, tmp_path, name, generations, engines):
+    path, out = golly_patterns / name, tmp_path / "golly.mc"
+    options = ["-a", "HashLife", "-m", str(generations), "-q", "-q", "-o", out]
+    subprocess.run([bgolly, *options, path], capture_output=True, check=True)
+    for engine in engines:
+        universe = lifelab.load(path, engine=engine)
+        universe.step(generations)
+        assert universe.pattern == formats.read(out).pattern, engine
