@@ -1,4 +1,5 @@
 import gzip
+import io
 import os
 
 import pytest
@@ -52,6 +53,19 @@ def test_a_bad_path_is_a_refusal(tmp_path, name):
         formats.read(tmp_path / name)
     with pytest.raises(LifeError, match="cannot write"):
         formats.write(GLIDER, tmp_path / name, "rle")
+
+
+def test_a_stream_is_read_only_as_far_as_the_budget():
+    stream = io.BytesIO(b"o" * 2**24)
+    with pytest.raises(LifeError, match="memory budget"):
+        formats.read(stream, memory=2**22)
+    assert stream.tell() < 2**22
+
+
+def test_saving_more_than_can_be_read_back_gives_a_notice(tmp_path, monkeypatch):
+    monkeypatch.setattr("lifelab.formats.writing.MAX_FILE", 20)
+    (notice,) = formats.write(GLIDER, tmp_path / "a.rle.gz")
+    assert "1 GiB" in notice
 
 
 def test_a_file_past_the_limit_is_refused_unread(tmp_path):

@@ -83,6 +83,8 @@ def test_names_and_comments_stay_text(format, words):
 def test_large_patterns_cross_many_batches(width, height, density, form):
     pattern = Pattern.from_array(np.random.default_rng(0).random((height, width), "f") < density)
     text, _ = formats.dumps(Document(pattern))
+    listed = Pattern(pattern.frame, CellList(pattern.offsets()))
+    assert formats.dumps(Document(listed))[0] == text
     again = formats.parse(text).pattern
     assert again == pattern
     assert isinstance(again.body, form)

@@ -19,10 +19,12 @@ _COPIES = 3  # of a file's text that are in memory at once
 _BLOCK = 2**20
 
 
-def read_bytes(path: str | os.PathLike[str], memory: int | None = None) -> bytes:
-    with _explained("read", path), Path(path).open("rb") as file:
+def read_bytes(source: str | os.PathLike[str] | BinaryIO, memory: int | None = None) -> bytes:
+    if not isinstance(source, str | os.PathLike):
+        return b"".join(_blocks(source, memory))
+    with _explained("read", source), Path(source).open("rb") as file:
         _check_size(os.fstat(file.fileno()).st_size, memory)
-        return b"".join(_blocks(file, memory))  # a pipe does not tell its size
+        return read_bytes(file, memory)
 
 
 def unpacked(data: bytes, memory: int | None = None) -> bytes:
@@ -74,7 +76,7 @@ def _explained(verb: str, path: str | os.PathLike[str]) -> Iterator[None]:
         raise LifeError(f"cannot {verb} {name!r}: {error.strerror or error}") from None
 
 
-def _blocks(file: io.BufferedIOBase, memory: int | None) -> Iterator[bytes]:
+def _blocks(file: BinaryIO | gzip.GzipFile, memory: int | None) -> Iterator[bytes]:
     size = 0
     while block := file.read(_BLOCK):
         size += len(block)

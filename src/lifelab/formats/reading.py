@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable
+from typing import BinaryIO
 
 import webencodings
 
@@ -19,9 +20,9 @@ _OPENING_FENCE = re.compile(r"^[ \t]*+(?:```(?:\w*$)?|\[code\])", re.MULTILINE)
 _BARE_RLE = re.compile(r"(?=.*?(?:[$!b]|[2-9]o))[0-9bo$.A \t]++(?:!.*)?")
 
 
-def read(path: str | os.PathLike[str], memory: int | None = None) -> Document:
-    """The pattern in a file of any known format, gzipped or not."""
-    return parse(read_bytes(path, memory), memory)
+def read(source: str | os.PathLike[str] | BinaryIO, memory: int | None = None) -> Document:
+    """The pattern in a file or binary stream, of any known format, gzipped or not."""
+    return parse(read_bytes(source, memory), memory)
 
 
 def parse(text: str | bytes, memory: int | None = None) -> Document:

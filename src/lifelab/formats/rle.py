@@ -24,6 +24,7 @@ _CELLS_AFTER_RULE = re.compile(r"\s(?=[^\s$!]*+[$!]|[0-9b]*+o[0-9bo]*+(?!\S))")
 _COMMENT_AFTER_NEWLINE = re.compile(r"\n[ \t]*+(#.*)")
 _CORNER = re.compile(r"#[PR]\s+([+-]?[0-9]+)\s+([+-]?[0-9]+)\s*")
 _EXTRA = re.compile(r"\b(Pos|Gen)\s*=\s*((?:,\s+(?=[0-9+-])|\S)*+)")
+_LARGEST_FRAME = 2**24  # cells; past this a header's blank margins are not worth their memory
 
 
 def read(text: str, memory: int | None) -> Document:
@@ -35,7 +36,7 @@ def read(text: str, memory: int | None) -> Document:
         size, start = _read_header(text, start, heading)
     pattern = _read_body(text, start, heading, memory)
     frame = Box(0, 0, *size)
-    if pattern.bounds is None or (frame.covers(pattern.bounds) and frame.area <= 2**24):
+    if pattern.bounds is None or (frame.covers(pattern.bounds) and frame.area <= _LARGEST_FRAME):
         pattern = pattern.framed(frame)  # blank margins matter to a paste
     place = corner or _default_corner(size, heading.setting.surface)
     return heading.document(pattern.moved(*place), positioned=corner is not None)

@@ -1,6 +1,7 @@
 """Runs of live cells along rows, and patterns made of them."""
 
 from collections.abc import Iterator
+from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -59,23 +60,36 @@ def to_pattern(batches: Iterator[Runs], memory: int | None) -> Pattern:
 
 def from_pattern(pattern: Pattern, memory: int | None) -> Iterator[Runs]:
     """The runs of a pattern, from its frame's top left. A run may go on in the next batch."""
-    if pattern.frame.area > _LISTED_BITS * pattern.population or not pattern.population:
-        cells = pattern.offsets(memory).astype(np.int64, copy=False)
-        for start in range(0, len(cells), BATCH):
-            x, y = cells[start : start + BATCH].T
-            first = np.flatnonzero(np.r_[True, (np.diff(x) != 1) | (np.diff(y) != 0)])
-            yield Runs(x[first], y[first], np.diff(first, append=len(x)))
-        return
-    rows = pattern.to_bitmap(memory).rows
-    height, width = max(1, BATCH // 8 // rows.shape[1]), BATCH // 8
-    for top in range(0, len(rows), height):
-        for left in range(0, rows.shape[1], width):
-            band = rows[top : top + height, left : left + width]
+    if not pattern.population:
+        return iter(())
+    if isinstance(pattern.body, Bitmap):
+        return _of_bitmap(pattern.body)
+    listing, unfolding = pattern.population * CELL_BYTES, pattern.frame.area
+    what = f"RLE of {brief(pattern.population)} live cells"
+    require(min(listing, unfolding), what, memory, "save it as macrocell (.mc)")
+    if unfolding < listing:
+        return _of_bitmap(pattern.to_bitmap(memory))
+    return _of_cells(pattern.offsets(memory).astype(np.int64, copy=False))
+
+
+def _of_cells(cells: NDArray[np.int64]) -> Iterator[Runs]:
+    for start in range(0, len(cells), BATCH):
+        x, y = cells[start : start + BATCH].T
+        first = np.flatnonzero(np.r_[True, (np.diff(x) != 1) | (np.diff(y) != 0)])
+        yield Runs(x[first], y[first], np.diff(first, append=len(x)))
+
+
+def _of_bitmap(bitmap: Bitmap) -> Iterator[Runs]:
+    stride, width = bitmap.rows.shape[1], BATCH // 8
+    height = max(1, width // stride)
+    for top, left in product(range(0, bitmap.height, height), range(0, stride, width)):
+        band = bitmap.rows[top : top + height, left : left + width]
+        if band.any():
+            # One more column, which is dead, ends the runs at the right of each row.
             live = np.unpackbits(band, axis=1, count=8 * band.shape[1] + 1, bitorder="little")
             edges = np.flatnonzero(np.diff(live.view(bool).ravel(), prepend=False))
             y, x = np.divmod(edges[::2], live.shape[1])
-            if len(x):
-                yield Runs(x + 8 * left, y + top, edges[1::2] - edges[::2])
+            yield Runs(x + 8 * left, y + top, edges[1::2] - edges[::2])
 
 
 def _listed(runs: Runs, bounds: Box) -> NDArray[np.int64]:

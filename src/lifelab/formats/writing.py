@@ -3,17 +3,19 @@
 import gzip
 import os
 from collections.abc import Callable, Iterator
+from contextlib import nullcontext
 from pathlib import PurePath
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 from lifelab.core.box import Box
 from lifelab.core.errors import LifeError
+from lifelab.core.memory import require
 from lifelab.core.names import look_up
 from lifelab.core.numbers import brief
 from lifelab.core.rule import LIFE
 from lifelab.formats import life106, macrocell, plaintext, rle
 from lifelab.formats.document import Document
-from lifelab.formats.files import atomic
+from lifelab.formats.files import MAX_FILE, atomic
 from lifelab.formats.rules import golly_has
 
 
@@ -41,7 +43,12 @@ def dumps(
 ) -> tuple[str, tuple[str, ...]]:
     """The text of a file, and notices of what it leaves out."""
     chosen = _format(format)
-    return "".join(chosen.write(document, memory)), _notices(document, chosen)
+    pieces, size = [], 0
+    for piece in chosen.write(document, memory):
+        size += len(piece)
+        require(2 * size, "the file's text", memory, "save it straight to a file")
+        pieces.append(piece)
+    return "".join(pieces), _notices(document, chosen, size)
 
 
 def write(
@@ -52,14 +59,10 @@ def write(
 ) -> tuple[str, ...]:
     """Saves atomically, in the format of the extension, gzipped after `.gz`. Returns notices."""
     chosen = _format(format or format_of(path))
-    pieces = map(str.encode, chosen.write(document, memory))
-    with atomic(path) as file:
-        if PurePath(path).suffix.lower() == ".gz":
-            with gzip.GzipFile("", "wb", compresslevel=6, fileobj=file, mtime=0) as packed:
-                packed.writelines(pieces)
-        else:
-            file.writelines(pieces)
-    return _notices(document, chosen)
+    packed = PurePath(path).suffix.lower() == ".gz"
+    with atomic(path) as file, _packing(file) if packed else nullcontext(file) as stream:
+        size = sum(stream.write(piece.encode()) for piece in chosen.write(document, memory))
+    return _notices(document, chosen, size)
 
 
 def format_of(path: str | os.PathLike[str]) -> str:
@@ -71,13 +74,17 @@ def format_of(path: str | os.PathLike[str]) -> str:
     return _BY_EXTENSION[extension]
 
 
+def _packing(file: BinaryIO) -> gzip.GzipFile:
+    return gzip.GzipFile("", "wb", compresslevel=6, fileobj=file, mtime=0)
+
+
 def _format(name: str) -> Format:
     return (
         FORMATS[_BY_EXTENSION[name]] if name in _BY_EXTENSION else look_up("format", name, FORMATS)
     )
 
 
-def _notices(document: Document, format: Format) -> tuple[str, ...]:
+def _notices(document: Document, format: Format, size: int) -> tuple[str, ...]:
     bounds = document.pattern.bounds or Box(0, 0, 0, 0)
     present = {
         "rule": document.rule != LIFE and f"the rule {document.rule}",
@@ -95,4 +102,6 @@ def _notices(document: Document, format: Format) -> tuple[str, ...]:
         notices.append("Golly misreads coordinates past 32 bits in this format; use macrocell")
     if format.write is plaintext.write and bounds.width >= _GOLLY_LINE:
         notices.append(f"Golly misreads plaintext rows of {_GOLLY_LINE:,} cells or more; use RLE")
+    if size > MAX_FILE:
+        notices.append("the file is past the 1 GiB that Lifelab reads; macrocell may be smaller")
     return tuple(notices)
