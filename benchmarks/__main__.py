@@ -12,6 +12,7 @@ SUITES = [
     "hashlife",
     "formats",
     "analysis",
+    "search",
 ]
 
 

@@ -26,6 +26,8 @@ COMMANDS: tuple[str, ...] = (
     "plot",
     "identify",
     "collide",
+    "search",
+    "census",
 )  # fmt: skip
 BAD_INPUT = 2
 

@@ -22,6 +22,13 @@ class Entry(NamedTuple):
     frequency: float
     samples: list[str]
 
+    @property
+    def odds(self) -> str:
+        """The frequency for people to read: `30.9%`, or `1 in 6,452`."""
+        return (
+            f"{self.frequency:.1%}" if self.frequency >= 0.01 else f"1 in {1 / self.frequency:,.0f}"
+        )
+
 
 @dataclass(frozen=True)
 class Census:

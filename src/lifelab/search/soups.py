@@ -91,9 +91,9 @@ class Soups:
     rule: Rule = LIFE
 
     def __post_init__(self) -> None:
-        if not re.fullmatch(r"[!-9;-~]{0,100}", self.prefix):
+        if not isinstance(self.prefix, str) or not re.fullmatch(r"[!-9;-~]{0,100}", self.prefix):
             raise LifeError(
-                f"the seed {self.prefix[:40]!r} must be at most 100 ASCII characters, "
+                f"the seed {str(self.prefix)[:40]!r} must be at most 100 ASCII characters, "
                 "with no spaces or colons"
             )
 

@@ -1,0 +1,70 @@
+"""`lifelab census`: what a search has found."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from lifelab.cli.console import print_json, print_table, say
+from lifelab.cli.options import Json, destination
+from lifelab.core.errors import LifeError
+
+if TYPE_CHECKING:
+    from lifelab.search import Census
+
+UNSETTLED_SHOWN = 10
+
+
+def census(
+    file: Annotated[Path, Argument(metavar="FILE", help="What `lifelab search --db` saved.")],
+    output: Annotated[
+        Path | None,
+        Option(
+            "--output",
+            "-o",
+            parser=destination,
+            metavar="FILE",
+            help="Write .csv, .json, or an .html report with pictures.",
+        ),
+    ] = None,
+    top: Annotated[
+        int | None, Option(metavar="N", min=1, help="Show only the N commonest objects.")
+    ] = None,
+    json: Json = False,
+) -> None:
+    """Show or export the results of a soup search, even while it runs."""
+    from lifelab.search import read_census
+
+    if top and (json or output):
+        raise LifeError("--top shortens only the table; an export holds every object")
+    found = read_census(file)
+    if output:
+        from lifelab.pictures.report import save_report
+
+        if output.exists() and output.samefile(file):
+            raise LifeError("the export would overwrite the search's own file")
+        save_report(found, output)
+    if json:
+        print_json(found.to_json())
+    elif not output:
+        show(found, top)
+
+
+def show(found: "Census", top: int | None) -> None:
+    """The summary, the commonest objects, and the soups worth a look."""
+    say(found.summary, "")
+    print_table(
+        ("Object", "apgcode", "Count", "Frequency", "Sample"),
+        (
+            (each.name or "", each.apgcode, each.number, each.odds, each.samples[0])
+            for each in found.entries[:top]
+        ),
+    )
+    if top and len(found.entries) > top:
+        say(f"... and {len(found.entries) - top:,} more, which `lifelab census FILE` lists")
+    if found.longest:
+        say("")
+        print_table(("Longest-lived", "Settles at about"), found.longest)
+    if found.unsettled:
+        say("", f"Soups that did not settle: {len(found.unsettled):,}")
+        say(*found.unsettled[:UNSETTLED_SHOWN])

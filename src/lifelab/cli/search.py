@@ -1,0 +1,84 @@
+"""`lifelab search`: run random soups and count what they leave."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Exit, Option
+
+from lifelab.cli.census import show
+from lifelab.cli.console import INTERRUPTED, announce_compiling, notice, print_json, progress
+from lifelab.cli.options import Json, count
+
+RARE = 10_000  # an object is announced if so many soups went by without it
+SHOWN = 20  # objects in the closing table
+
+
+def search(
+    soups: Annotated[
+        int, Option(parser=count, metavar="N", help="How many, such as 100000 or 1e9.")
+    ],
+    seed: Annotated[
+        str, Option(metavar="PREFIX", help="Soup i is made from this text followed by i.")
+    ],
+    symmetry: Annotated[
+        str, Option(metavar="S", help="C1, C2, C4, D2, D4 or D8, or a kind such as D4_+2.")
+    ] = "C1",
+    rule: Annotated[str, Option("--rule", metavar="RULE", help="Such as HighLife.")] = "B3/S23",
+    db: Annotated[
+        Path | None, Option(metavar="FILE", help="Save here as it goes, and resume from here.")
+    ] = None,
+    workers: Annotated[
+        int | None, Option(metavar="N", help="Processes to use (default: one for each core).")
+    ] = None,
+    scheduler: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
+    ] = None,
+    batch: Annotated[
+        int | None,
+        Option(parser=count, metavar="N", help="Soups in a batch (default: by their speed)."),
+    ] = None,
+    force: Annotated[bool, Option("--force", help="Search even an explosive rule.")] = False,
+    json: Json = False,
+) -> None:
+    """Run random soups until they settle, and count the objects that they leave."""
+    from lifelab import Rule
+    from lifelab import search as library
+    from lifelab.analysis.names import name_of
+    from lifelab.search.soups import Soups, Symmetry
+
+    source, status = Soups(seed, Symmetry.parse(symmetry), Rule.parse(rule)), 0
+
+    def report(now: library.Progress) -> None:
+        for code, index in sorted(now.finds.items(), key=lambda find: find[1]):
+            if index >= RARE:
+                name = name_of(code, source.rule)
+                notice(f"New: {code}{f' ({name})' if name else ''} in {source.source(index)}")
+        pace = f"{now.rate:,.0f} a second" if now.cores else "waiting for a worker"
+        draw(f"{now.soups:,} soups, {pace}", now.soups / soups)
+
+    announce_compiling()
+    try:
+        with progress() as draw:
+            census = library.search(
+                soups,
+                seed,
+                rule=source.rule,
+                symmetry=source.symmetry,
+                db=db,
+                workers=workers,
+                scheduler=scheduler,
+                batch=batch,
+                force=force,
+                progress=report,
+            )
+    except library.Interrupted as interruption:
+        census, status = interruption.census, INTERRUPTED
+        advice = "the same command resumes" if db else "with --db FILE a search can be resumed"
+        notice(f"Interrupted after {census.soups:,} soups; {advice}.")
+    if census.soups > soups:
+        notice(f"{db} already held {census.soups:,} soups; this is the census of them all.")
+    if json:
+        print_json(census.to_json())
+    else:
+        show(census, SHOWN if db else None)
+    raise Exit(status)

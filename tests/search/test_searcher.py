@@ -1,0 +1,163 @@
+"""The compiled path, against apgsearch and against running each soup in full."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+import pytest
+
+from lifelab import LifeError, Pattern, Rule, Universe
+from lifelab.analysis import identify
+from lifelab.analysis.objects import separate
+from lifelab.formats.apgcode import decode
+from lifelab.search import search, shapes, stragglers
+from lifelab.search.searcher import Searcher, searcher_for
+from lifelab.search.soups import Soups, Symmetry
+from tests import oracle
+
+APGSEARCH = oracle.data("soups.json")
+PUBLIC = Soups("public_")
+GLIDER, BOAT, BLOCK = "xq4_153", "xs5_253", "xs4_33"
+
+
+def tally_of(soups, index):
+    return searcher_for(soups.rule).batch(soups, index, index + 1).tally
+
+
+def run_in_full(soups, index, generations):
+    universe = Universe(soups.pattern(index), rule=soups.rule, engine="tiles", threads=1)
+    universe.step(generations)
+    return Counter(each.apgcode for each in separate(universe.pattern, soups.rule))
+
+
+@dataclass(frozen=True)
+class Staged(Soups):
+    """Every soup is this one pattern."""
+
+    staged: Pattern = None
+
+    def cells(self, indices):
+        return np.stack([self.staged.trimmed().to_array() for _ in indices])
+
+
+def staged(*patterns, rule="B3/S23"):
+    cells = Pattern.from_cells(np.concatenate([each.cells() for each in patterns]))
+    return Staged("", rule=Rule.parse(rule), staged=cells)
+
+
+def test_single_soups_agree_with_apgsearch_but_for_a_boat_that_it_calls_a_glider():
+    ours = {PUBLIC.seed(index): tally_of(PUBLIC, index).counts for index in range(300)}
+    assert [seed for seed in ours if ours[seed] != APGSEARCH["each"][seed]] == ["public_11"]
+    theirs = Counter(APGSEARCH["each"]["public_11"])
+    assert (ours["public_11"] - theirs, theirs - ours["public_11"]) == ({BOAT: 1}, {GLIDER: 1})
+    assert ours["public_11"] == run_in_full(PUBLIC, 11, 3000)
+
+
+def test_the_first_100000_soups_agree_with_apgsearch():
+    ours = Counter(search(100_000, "public_", workers=1).counts)
+    theirs = Counter(APGSEARCH["first_100000"])
+    assert ours.keys() == theirs.keys()
+    for census in (ours, theirs):  # apgsearch takes some boats for gliders: see the test above
+        census[GLIDER] += census.pop(BOAT)
+    common = dict(theirs.most_common(20))
+    for code, count in theirs.items():
+        assert abs(ours[code] - count) <= (max(2, 0.0005 * count) if code in common else 0), code
+
+
+@pytest.mark.parametrize(
+    ("rule", "symmetry"),
+    [
+        ("B3/S23", "D8_1"),
+        ("B3/S23", "C2_2"),
+        ("B36/S23", "C1"),
+        ("B3678/S34678", "D4_x4"),
+        ("B368/S245", "C4_4"),
+        ("B3/S2-i34q", "C1"),  # whose commonest ship has period 5
+        ("B2/S34H", "C1"),
+    ],
+)
+def test_each_soup_has_the_census_that_running_it_in_full_gives(rule, symmetry):
+    soups = Soups("test", Symmetry.parse(symmetry), Rule.parse(rule))
+    for index in range(25):
+        tally, stragglers = searcher_for(soups.rule).tally_in_arena(soups, [index])
+        assert not stragglers
+        assert tally.counts == run_in_full(soups, index, tally.longest[0].generations + 100)
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "xp15_4r4z4r4",
+        "xp8_gk2gb3z11",
+        "xp30_w33z8kqrqk8zzzx33",
+        "xq4_27deee6",
+        "xs12_raar",  # table on table: two islands that need each other
+        "xs6_39c",
+    ],
+)
+@pytest.mark.parametrize("orientation", ["Identity", "Clock", "Half", "Anti"])
+def test_an_object_alone_is_counted_as_itself_in_the_arena(code, orientation):
+    soups = staged(decode(code).oriented(orientation))
+    tally, stragglers = searcher_for(soups.rule).tally_in_arena(soups, [0])
+    assert (tally.counts, stragglers) == ({code: 1}, [])
+
+
+def test_a_pseudo_object_is_counted_as_its_parts():
+    block = decode(BLOCK)
+    assert tally_of(staged(block, block.moved(3, 0)), 0).counts == {BLOCK: 2}
+
+
+def test_a_glider_is_not_dropped_if_a_faster_ship_will_catch_it():
+    """The glider is far beyond the centre before the spaceship, which starts behind it, draws level."""
+    glider, ship = oracle.picture(".O.", "..O", "OOO"), decode("xq4_6frc")
+    ship = next(
+        turned
+        for turned in map(ship.oriented, ["Identity", "Clock", "Half", "Anti"])
+        if separate(turned)[0].displacement == (2, 0)
+    )
+    outcomes = set()
+    for down in range(20, 40):
+        soups = staged(glider.at(30, 0), ship.at(0, down))
+        counts = tally_of(soups, 0).counts
+        assert counts == run_in_full(soups, 0, 6000)
+        outcomes.add(counts == {GLIDER: 1, "xq4_6frc": 1})
+    assert outcomes == {True, False}
+
+
+def test_lifespans_are_within_a_look_or_two_of_the_exact_ones():
+    census = search(200, "public_")
+    assert len(census.longest) == 10
+    for source, generations in census.longest[:3]:
+        assert abs(identify(source).settles_at - generations) < 48
+
+
+def test_a_full_table_starts_afresh(monkeypatch):
+    expected = Searcher(PUBLIC.rule).batch(PUBLIC, 0, 300).tally
+    monkeypatch.setattr(shapes, "is_full", lambda table: table.count > 100)
+    assert Searcher(PUBLIC.rule).batch(PUBLIC, 0, 300).tally == expected
+
+
+def test_a_switch_engine_has_the_code_that_catagolue_gives_it():
+    (code,) = (code for code in APGSEARCH["first_100000"] if code.startswith("yl"))
+    tally = tally_of(PUBLIC, 48353)
+    assert (tally.counts[code], tally.samples[code], tally.unsettled) == (1, [48353], [])
+
+
+def test_a_gun_is_linear_growth():
+    counts = tally_of(staged(Pattern.named("glider-gun")), 0).counts
+    five_cells_in_30_generations = [n for code, n in counts.items() if code.startswith("yl30_1_5_")]
+    assert five_cells_in_30_generations == [1]
+
+
+def test_a_soup_that_does_not_settle_is_recorded(monkeypatch):
+    monkeypatch.setattr(stragglers, "CROWD", 50_000)
+    census = search(2, "s", rule="Seeds", force=True)
+    assert (census.soups, census.counts) == (2, {})
+    assert census.unsettled == ["soup:s0:C1:B2/S", "soup:s1:C1:B2/S"]
+
+
+@pytest.mark.parametrize("rule", ["B2/S", "B34/S34", "B3/S012345678", "B1/S1"])
+def test_an_explosive_rule_is_refused_before_any_file_is_made(rule, tmp_path):
+    with pytest.raises(LifeError, match="explosive"):
+        search(10**9, "s", rule=rule, db=tmp_path / "found.db")
+    assert not list(tmp_path.iterdir())
