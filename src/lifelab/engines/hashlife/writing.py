@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from lifelab.core.box import Box
 from lifelab.core.pattern import Pattern
 from lifelab.core.quadtree import Quadtree, level_for
+from lifelab.engines.hashlife import planting
 from lifelab.engines.hashlife.nodes import LEAF_LEVEL, Nodes
 from lifelab.engines.hashlife.store import Store
 from lifelab.engines.hashlife.tree import Tree, distinct, squares
@@ -54,6 +55,8 @@ def _edited(
 
 def _blended(store: Store, old: Nodes, new: Nodes, level: int, blend: Blend) -> Nodes:
     """Each old node blended with a new one. Only distinct pairs with new cells are followed."""
+    if not old.any() and blend in (np.bitwise_or, np.bitwise_xor):
+        return new
     descent = []
     while (touched := new != 0).any() and level >= LEAF_LEVEL:
         pairs = np.stack([old[touched], new[touched]], axis=1).view(np.uint64)
@@ -72,6 +75,9 @@ def _blended(store: Store, old: Nodes, new: Nodes, level: int, blend: Blend) -> 
 
 def _planted(store: Store, pattern: Pattern, block: Box) -> Nodes:
     """The quarters of a square block that holds a pattern."""
+    if not isinstance(pattern.body, Quadtree) and block.width <= planting.WIDEST:
+        x, y, _, _ = pattern.frame.moved(-block.x, -block.y)
+        return planting.plant(store, pattern.body, x, y, block.width)
     source: Quadtree = pattern.framed(block).to_tree()
     octets = source.leaves[source.branches[0]].astype("<u8").view(np.uint8).reshape(-1, 2, 2, 8)
     lines = octets[:, :, 0] | octets[:, :, 1].astype(np.uint16) << 8
