@@ -13,6 +13,7 @@ SUITES = [
     "formats",
     "analysis",
     "search",
+    "startup",
 ]
 
 

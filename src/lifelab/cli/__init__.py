@@ -7,6 +7,7 @@ only inside its functions.
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from io import TextIOWrapper
 from typing import Annotated, NoReturn
 
 import typer
@@ -59,6 +60,8 @@ def _lifelab(
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
     """Run a command. Whatever is wrong with its input ends here, as one line and exit status 2."""
     arguments = sys.argv[1:] if arguments is None else arguments
+    if isinstance(sys.stdout, TextIOWrapper):  # a name may hold letters that the terminal lacks
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         sys.exit(app(arguments or ["serve"], prog_name="lifelab", standalone_mode=False) or 0)
     except typer.TyperException as error:

@@ -95,11 +95,16 @@ def progress() -> Iterator[Callable[[str, float | None], None]]:
 
     A terminal gets a bar that vanishes afterwards, and a log gets a line now and then.
     """
-    due = monotonic() + QUIET_SECONDS
+    due: float | None = None  # from the first call, so that compiling does not count
+
+    def is_due() -> bool:
+        nonlocal due
+        due = due or monotonic() + QUIET_SECONDS
+        return monotonic() >= due
 
     def log(words: str, share: float | None) -> None:
         nonlocal due
-        if monotonic() >= due:
+        if is_due():
             due = monotonic() + LOG_SECONDS
             notice(words if share is None else f"{words} ({share:.0%})")
 
@@ -118,7 +123,7 @@ def progress() -> Iterator[Callable[[str, float | None], None]]:
     def draw(words: str, share: float | None) -> None:
         total = None if share is None else 1
         bar.update(task, description=printable(words), completed=share, total=total)
-        if monotonic() >= due:
+        if is_due():
             bar.start()
 
     try:

@@ -8,6 +8,7 @@ from typer import Argument, Option
 from lifelab.cli import options
 from lifelab.cli.console import announce_compiling, print_json, print_table
 from lifelab.cli.run import run_and_report
+from lifelab.cli.serve import open_lab
 from lifelab.cli.watch import play
 from lifelab.core.errors import LifeError
 
@@ -17,6 +18,7 @@ def experiment(
         str | None, Argument(metavar="NAME", help="Leave it out to list them all.")
     ] = None,
     watch: Annotated[bool, Option("--watch", help="Play it in the terminal.")] = False,
+    lab: Annotated[bool, Option("--lab", help="Open it in the browser lab.")] = False,
     generations: options.Generations = None,
     until: options.Until = None,
     output: options.Save = None,
@@ -33,22 +35,24 @@ def experiment(
 
     running = generations is not None or until or output
     if name is None:
-        if watch or running:
+        if watch or lab or running:
             raise LifeError("name an experiment to run; `lifelab experiment` lists them")
         _list(json)
         return
-    if watch and (running or json):
-        raise LifeError("--watch cannot be combined with -g, --until, -o or --json")
+    if watch + lab + bool(running or json) > 1:
+        raise LifeError("--watch and --lab each stand alone, without -g, --until, -o or --json")
     chosen = catalogue.experiment(name)
     announce_compiling()
     universe = chosen.universe(engine=engine, threads=threads, memory=memory)
     if watch:
         play(universe, paused=True)
-        return
-    if generations is None and not until:
-        generations = chosen.generations
-    preface = [chosen.title, *wrap(chosen.description, 80), ""]
-    run_and_report(universe, generations, until or [], output, json, preface)
+    elif lab:
+        open_lab(universe, engine={"engine": engine, "threads": threads, "memory": memory})
+    else:
+        if generations is None and not until:
+            generations = chosen.generations
+        preface = [chosen.title, *wrap(chosen.description, 80), ""]
+        run_and_report(universe, generations, until or [], output, json, preface)
 
 
 def _list(json: bool) -> None:

@@ -34,7 +34,7 @@ def plot(
 ) -> None:
     """Plot population over time, or write it as CSV.
 
-    Every generation is sampled up to 10,000 of them; beyond that, 10,000 evenly spaced ones.
+    Every generation is sampled up to 10,000 of them; a longer run is sampled at wider intervals.
     """
     from lifelab import pictures
     from lifelab.pictures.files import format_of

@@ -57,6 +57,8 @@ def render(
     if others:
         raise LifeError("choose one of --heat, --changes and --transitions")
     moving = format_of(output, ("png", "svg", "gif")) == "gif"
+    if step is not None and not moving:
+        raise LifeError("--step is for a GIF; -g sets the generation of a still")
     size = (animation.SIZE if moving else view.SIZE) if pixels is None else pixels
     # What is wrong with the picture's options should be said before a long run, not after it.
     Palette.named(theme)

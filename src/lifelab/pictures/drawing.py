@@ -32,7 +32,7 @@ _STRIP = 256  # rows of counts
 
 # The ink for each density of a square. One live cell in a million still shows, and ash at 3% stands
 # out from that, while a soup at 50% is solid.
-_SHADES = np.interp(np.sqrt(np.arange(256)), [1, 11], [0.5 * LIVE, LIVE]).round().astype(np.uint8)
+_SHADES = np.interp(np.sqrt(np.arange(256)), [1, 11], [0.6 * LIVE, LIVE]).round().astype(np.uint8)
 _SHADES[0] = DEAD
 
 

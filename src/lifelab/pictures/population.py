@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from lifelab import Pattern, Universe
 
 SAMPLES = 10_000  # unless a step is given, a longer run is sampled at wider intervals
-MAX_SAMPLES = 10_000_000
+MAX_SAMPLES = 1_000_000
 
 
 @dataclass(frozen=True, repr=False)

@@ -19,9 +19,14 @@ def copy_of(subject: "Pattern | Universe") -> "Universe":
 
 
 def spaced(generations: int, step: int | None, usual: int, most: int, what: str) -> range:
-    """From 0 by `step`, which by default is the shortest that gives no more than `usual`."""
+    """From 0 by `step`, which by default is the least power of two that gives at most `usual`.
+
+    HashLife takes such a step in one go.
+    """
     generations = whole("the number of generations", generations, least=0)
-    step = max(1, -(-generations // usual)) if step is None else whole("the step", step, least=1)
+    if step is None:
+        step = 1 << (max(0, generations - 1) // usual).bit_length()
+    step = whole("the step", step, least=1)
     if (count := -(-generations // step)) > most:
         raise LimitError(
             f"{brief(count)} {what} are past the limit of {most:,}; take a longer step"
