@@ -70,7 +70,7 @@ class Identification:
         period = f"period {brief(self.period or 0)}"
         flight = f"{self.speed}, heading {direction(self.displacement or (0, 0))}"
         counts = sorted(Counter(map(_heading, self.output)).items(), key=lambda n: (-n[1], n[0]))
-        output = ", ".join(f"{many} {what}" for what, many in counts) or _cells(self.gain)
+        output = ", ".join(f"{many} {what}" for what, many in counts) or _cells(self.gain or 0)
         match self.kind:
             case "empty":
                 return "There are no live cells."
@@ -84,7 +84,7 @@ class Identification:
                 return f"Dies out at generation {brief(self.settles_at or 0)}."
             case "settles":
                 when = f"generation {brief(self.settles_at or 0)}"
-                return f"Settles at {when} with {_cells(self.population)}, {period}."
+                return f"Settles at {when} with {_cells(self.population or 0)}, {period}."
             case "gun":
                 return f"A gun of {period}. Each period it sends out {output}."
             case "growth":
@@ -109,7 +109,7 @@ class Identification:
         }
 
 
-def _cells(number: int | None) -> str:
+def _cells(number: int) -> str:
     return f"{number:,} live cell{'' if number == 1 else 's'}"
 
 
