@@ -29,7 +29,7 @@ from lifelab.engines.protocol import Mode
 
 SLICE = 0.03  # seconds of work in one call of `advance`
 _FIRST_STRIDE = 3
-_STACK_SHARE = 32  # the successor's stack may take one part in so many of the budget
+_STACK_SHARE = 16  # the successor's stack may take one part in so many of the budget
 
 
 class _Step(NamedTuple):

@@ -21,7 +21,9 @@ from lifelab.engines.hashlife.instructions import folded_product, matches, prefe
 from lifelab.engines.jit import inline, kernel
 
 Nodes = NDArray[np.uint32]
+Lines = NDArray[np.uint16]
 Records = NDArray[Any]
+Record = Any  # in a kernel, its fields are attributes
 
 LEAF_LEVEL = 4  # a node of level k is a square of side 2^k
 COUNTED_LEVEL = 31  # up to here a population fits in a row
@@ -66,7 +68,7 @@ class Table(NamedTuple):
 
 
 @inline
-def _begin(lookup: Any, buckets: Records, key: Any, kind: int) -> None:  # noqa: ANN401
+def _begin(lookup: Record, buckets: Records, key: Record, kind: int) -> None:
     """Hash a key, and send for its bucket."""
     mixed = folded_product(key.words[0] ^ _SALT[0], key.words[1] ^ _SALT[1])
     if kind == LEAF:
@@ -78,7 +80,7 @@ def _begin(lookup: Any, buckets: Records, key: Any, kind: int) -> None:  # noqa:
 
 
 @inline
-def _differs(row: Any, key: Any, kind: int) -> bool:  # noqa: ANN401
+def _differs(row: Record, key: Record, kind: int) -> bool:
     bits = row.words[0] ^ key.words[0] | row.words[1] ^ key.words[1]
     if kind == LEAF:
         bits |= row.words[2] ^ key.words[2] | row.words[3] ^ key.words[3]
@@ -123,8 +125,8 @@ def _settle(
     kinds: NDArray[np.uint8],
     buckets: Records,
     counters: NDArray[np.int64],
-    lookup: Any,  # noqa: ANN401
-    key: Any,  # noqa: ANN401
+    lookup: Record,
+    key: Record,
     kind: int,
 ) -> int:
     """Search a key's buckets to the end, and make its node if it is not there."""
@@ -153,7 +155,7 @@ def _settle(
 
 
 @inline
-def _append(bucket: Any, tag: int, node: int) -> None:  # noqa: ANN401
+def _append(bucket: Record, tag: int, node: int) -> None:
     size = bucket.size
     bucket.tags[size], bucket.nodes[size], bucket.size = tag, node, size + 1
 

@@ -12,7 +12,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifelab.engines.hashlife import nodes
-from lifelab.engines.hashlife.nodes import BRANCH, BUCKET, LEAF, ROOM, ROW, Nodes, Records, Table
+from lifelab.engines.hashlife.nodes import (
+    BRANCH,
+    BUCKET,
+    LEAF,
+    ROOM,
+    ROW,
+    Lines,
+    Nodes,
+    Records,
+    Table,
+)
 
 Work = Iterator[None]
 
@@ -29,6 +39,8 @@ class NoRoomError(Exception):
 
 
 class Store:
+    table: Table
+
     def __init__(self, memory: int) -> None:
         self._most = max(1, min(memory // NODE_BYTES, nodes.MOST_NODES))
         self._turn = 0
@@ -55,18 +67,18 @@ class Store:
 
     def rows(self, numbers: Nodes | list[int], item: type[np.unsignedinteger]) -> NDArray[Any]:
         """A copy of each node's row, cut into items along a new last axis."""
-        return self.table.rows["words"].take(numbers, axis=0).view(item)
+        return self._field("words").take(numbers, axis=0).view(item)
 
     def quarters(self, branches: Nodes | list[int]) -> Nodes:
         """The nw, ne, sw and se of each branch, along a new last axis."""
         return self.rows(branches, np.uint32)[..., :4]
 
-    def lines(self, leaves: Nodes | list[int]) -> NDArray[np.uint16]:
+    def lines(self, leaves: Nodes | list[int]) -> Lines:
         """The 16 lines of cells of each leaf, along a new last axis."""
         return self.rows(leaves, np.uint16)
 
     def results(self, branches: Nodes) -> Nodes:
-        return self.table.rows["result"][branches]
+        return self._field("result")[branches]
 
     def count(self, squares: Nodes, level: int) -> NDArray[np.int64]:
         """The population of each of a list of nodes, of up to `COUNTED_LEVEL`."""
@@ -80,9 +92,13 @@ class Store:
         keys[:, :4] = quarters
         return self._intern(keys.view(ROW).ravel(), BRANCH)
 
-    def leaves(self, lines: NDArray[np.uint16]) -> Nodes:
+    def leaves(self, lines: Lines) -> Nodes:
         """The leaf for each row of 16 lines."""
-        return self._intern(np.ascontiguousarray(lines).view(ROW).ravel(), LEAF)
+        return self._intern(np.ascontiguousarray(lines, np.uint16).view(ROW).ravel(), LEAF)
+
+    def _field(self, name: str) -> NDArray[Any]:
+        field: NDArray[Any] = self.table.rows[name]
+        return field
 
     def _intern(self, keys: Records, kind: int) -> Nodes:
         found, done = np.empty(len(keys), np.uint32), 0
@@ -109,7 +125,7 @@ class Store:
             return
         self._drop_index()
         self._turn = (self._turn + 1) % _SAMPLE
-        sample = np.arange(self._turn, self.capacity, _SAMPLE, np.uint32)
+        sample = np.arange(self._turn, self.capacity, _SAMPLE, dtype=np.uint32)
         for spared, results in ([roots, sample], True), ([roots], True), ([roots], False):
             yield from self.collect(spared, depth, results)
             if self.room >= max(needed, self.capacity // 4):
@@ -158,7 +174,7 @@ class Store:
         """Change to these arrays, with no index yet, in one assignment that Ctrl-C cannot split."""
         counters = np.array([len(kinds) - np.count_nonzero(kinds), 0], np.int64)
         lookups = np.empty(nodes.AHEAD, nodes.LOOKUP)
-        self.table: Table = Table(rows, kinds, np.empty(0, BUCKET), counters, lookups)
+        self.table = Table(rows, kinds, np.empty(0, BUCKET), counters, lookups)
 
     def _rung(self, least: int, ratio: int) -> int:
         """A size from a ladder that ends at the budget, so that the last copy fits as well."""

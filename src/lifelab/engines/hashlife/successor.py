@@ -24,6 +24,7 @@ from lifelab.engines.hashlife.nodes import (
     ROOM,
     ROW,
     Nodes,
+    Record,
     Records,
     Table,
     intern,
@@ -38,7 +39,7 @@ Four = tuple[int, int, int, int]
 
 # A frame: the size of its batch, how many parts that was split into, and how many have results.
 _FRAME = np.dtype([("size", "i8"), ("parts", "i8"), ("ready", "i8")])
-_FRAME_BYTES = 40  # for each node of a batch: itself and its nine parts
+_FRAME_BYTES = 200  # for each node of a batch: itself, its nine parts, the collector's copies
 _LARGEST_BATCH = 512
 _WORK = 2**14  # nodes between two pauses
 
@@ -84,7 +85,7 @@ def _new_stack(root: int, top: int, memory: int) -> _Stack:
 
 def _in_use(store: Store, stack: _Stack, lowest: int) -> list[Nodes]:
     """What the collector must spare for the work to go on: with it, no progress is ever lost."""
-    frames, batches, parts = (array[lowest:] for array in stack[:3])
+    frames, batches, parts = stack.frames[lowest:], stack.batches[lowest:], stack.parts[lowest:]
     batch = batches[np.arange(batches.shape[1]) < frames["size"][:, np.newaxis]]
     split = parts[np.arange(parts.shape[1]) < frames["parts"][:, np.newaxis]]
     return [batch, split, store.results(split)]
@@ -146,7 +147,7 @@ def _pace(level: int, exponent: int) -> int:
 
 
 @inline
-def _gather(rows: Records, frame: Records, parts: Nodes, batch: Nodes, pace: int) -> int:
+def _gather(rows: Records, frame: Record, parts: Nodes, batch: Nodes, pace: int) -> int:
     """Fill a batch with the next parts that lack a result, and give its size."""
     ready, end, size = frame.ready, frame.parts, 0
     while ready < end and size < len(batch) - len(batch) // 4:
