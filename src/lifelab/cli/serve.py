@@ -58,7 +58,7 @@ def open_lab(
     from lifelab.web.registry import Registry
 
     announce_compiling()
-    opening = universe and Snapshot.of(universe)
+    opening = Snapshot.of(universe) if universe else None
     registry = Registry(saves.Saves(saves.default_folder()), opening, engine or {})
     with server.listen(host, port) as listener:
         address, port = listener.getsockname()[:2]

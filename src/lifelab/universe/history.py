@@ -56,7 +56,7 @@ class Snapshot:
             return body.rows.nbytes
         if isinstance(body, CellList):
             return body.points.nbytes
-        return sum(level.nbytes for level in (body.leaves, *body.branches))
+        return body.leaves.nbytes + sum(level.nbytes for level in body.branches)
 
 
 class Change(NamedTuple):

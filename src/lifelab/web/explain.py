@@ -26,7 +26,7 @@ def explain(universe: Universe, point: tuple[int, int], view: Orientation) -> ob
         view.point(dx, dy)[::-1]: {
             "live": bool(live[place]),
             "counts": bool((_heeded(universe.rule) | CENTRE) & 256 >> place),
-            "cell": texts(surface and surface.cell_at(cell[0] + dx, cell[1] + dy)),
+            "cell": surface and texts(surface.cell_at(cell[0] + dx, cell[1] + dy)),
         }
         for place, (dx, dy) in enumerate(AROUND)
     }

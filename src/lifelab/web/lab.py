@@ -31,6 +31,12 @@ class Toggled(NamedTuple):
 
 
 class Lab:
+    universe: Universe
+    player: Player
+    _snapshot_of: object  # the state that `_snapshot` holds
+    _departed: int | None  # the universe's count of edits when running last began
+    _stepped: int | None  # and when a step was last taken
+
     def __init__(self, snapshot: Snapshot, options: EngineOptions) -> None:
         self.options = options
         self.settings = Settings()
@@ -38,6 +44,7 @@ class Lab:
         self.togglings = 0
         self.toggled: Toggled | None = None
         self.notices: list[str] = []  # for the user, who has yet to hear them
+        self._worked = 0.0  # seconds since the last checkpoint
         self._restore(snapshot)
         self.history = History(self.universe.memory // HISTORY_SHARE)
         self._settle_in()
@@ -166,10 +173,7 @@ class Lab:
         self.player = Player(self.universe)
         self._snapshot, self._snapshot_of = snapshot, self.state
         self.snapshot_seconds = min(perf_counter() - start, 0.01)  # a guess, until one is taken
-        self._worked = 0.0
-        # The count of edits when running last began, and when a step was last taken.
-        self._departed: int | None = None
-        self._stepped: int | None = None
+        self._departed = self._stepped = None
 
     def _settle_in(self) -> None:
         """What suits a universe that has just been opened."""

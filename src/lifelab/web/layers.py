@@ -21,7 +21,7 @@ def choose_layer(universe: Universe, name: str, zoom: int) -> tuple[str, Layer]:
         return "density", universe.render
 
     def transitions(box: Box) -> Pixels:
-        states = universe.render(box, 0) & LIVE
+        states = np.minimum(universe.render(box, 0), LIVE)
         states += activity.births.framed(box).to_array() * np.uint8(BORN - LIVE)
         states += activity.deaths.framed(box).to_array() * np.uint8(DYING)
         return states

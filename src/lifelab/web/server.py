@@ -5,7 +5,6 @@ import mimetypes
 import socket
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
-from functools import partial
 from pathlib import Path
 
 import uvicorn
@@ -66,7 +65,12 @@ def _make_app(registry: Registry) -> FastAPI:
     async def lab(page: WebSocket, session: str = "") -> None:
         await page.accept()
         outbox: asyncio.Queue[str | bytes] = asyncio.Queue()
-        outlet = partial(asyncio.get_running_loop().call_soon_threadsafe, outbox.put_nowait)
+        loop = asyncio.get_running_loop()
+
+        def outlet(message: str | bytes) -> None:
+            with suppress(RuntimeError):  # a job may outlast the server
+                loop.call_soon_threadsafe(outbox.put_nowait, message)
+
         try:
             async with registry.lend(session, outlet) as (name, lent):
                 outbox.put_nowait(to_json({"session": name, "library": library()}).decode())

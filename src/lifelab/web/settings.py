@@ -35,5 +35,5 @@ class Settings(Message):
     def without_counters(self) -> "Settings":
         return self.changed(counting=False, stop_all_changed=False, layer="cells")
 
-    def changed(self, **changes: object) -> "Settings":
+    def changed(self, /, **changes: object) -> "Settings":
         return Settings.model_validate(self.model_dump() | changes)

@@ -14,7 +14,7 @@ Side = Annotated[int, Field(ge=1, le=4096)]
 
 
 class Look(Command):
-    """Show this window from now on. A page gets no frame until it has looked."""
+    """Show this window from now on."""
 
     x: Whole
     y: Whole

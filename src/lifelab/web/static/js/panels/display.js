@@ -1,4 +1,5 @@
 /** The display's size, scale, offset and orientation: typed, or following the pointer. */
+/** @import { Cell } from "../geometry.js" */
 import { ask } from "../connection.js";
 import { element, field, make, reflect } from "../dom.js";
 import { Refusal } from "../messages.js";
@@ -32,17 +33,25 @@ function show() {
 const squares = (cells, zoom) =>
   Number(cells >> BigInt(Math.max(0, zoom - 20))) / 2 ** Math.min(zoom, 20);
 
-/** Show exactly so many cells, at a smaller scale if the stage has no room. @param {bigint[]} cells */
-function setExtent(cells) {
-  if (cells.some((count) => count < 1n)) throw new Refusal("the display needs at least one cell");
-  const corner = camera.corner;
-  const zoom = Math.max(camera.zoom, bitLength(cells[0] | cells[1]) - 32);
-  const [across, down] = cells.map((count) => squares(count, zoom));
-  const room = Math.min(stage.clientWidth / across, stage.clientHeight / down);
-  if (room < camera.size || zoom > camera.zoom) {
-    camera.rescale(room >= 2 ? Math.floor(room) : room, zoom);
-  }
-  resize(cells.map((count) => squares(count, camera.zoom) * camera.size));
+/** Show exactly so many cells along one axis, at a smaller scale if the stage has no room.
+ * @param {0 | 1} axis
+ * @param {bigint} count
+ */
+function setExtent(axis, count) {
+  if (count < 1n) throw new Refusal("the display needs at least one cell");
+  const [corner, extent] = [camera.corner, camera.extent.with(axis, count)];
+  const zoom = Math.max(camera.zoom, bitLength(count) - 32);
+  const room = [stage.clientWidth, stage.clientHeight][axis] / squares(count, zoom);
+  if (room < camera.size) camera.rescale(room >= 2 ? Math.floor(room) : room, zoom);
+  frame(corner, extent);
+}
+
+/** Size the canvas for so many cells across and down from a corner.
+ * @param {Cell} corner
+ * @param {bigint[] | null} extent
+ */
+function frame(corner, extent) {
+  resize(extent?.map((count) => squares(count, camera.zoom) * camera.size) ?? null);
   camera.moveTo(corner);
 }
 
@@ -57,8 +66,7 @@ function setScale(text) {
   }
   const [corner, extent] = [camera.corner, camera.extent];
   camera.rescale(size, zoom);
-  if (fixedSize) resize(extent.map((count) => squares(count, camera.zoom) * camera.size));
-  camera.moveTo(corner);
+  frame(corner, fixedSize && extent);
 }
 
 /** Act on a change to any of some fields, then show what is true.
@@ -79,7 +87,8 @@ function onChange(ids, act) {
   }
 }
 
-onChange(["columns", "rows"], (...sides) => setExtent(sides.map(parseWhole)));
+onChange(["columns"], (count) => setExtent(0, parseWhole(count)));
+onChange(["rows"], (count) => setExtent(1, parseWhole(count)));
 onChange(["left", "top-row"], (x, y) => camera.moveTo([parseWhole(x), parseWhole(y)]));
 onChange(["scale"], setScale);
 onChange(["orientation"], (code) => camera.orient(code));

@@ -74,31 +74,28 @@ function look() {
   lastLook = Object.values(wanted).join();
 }
 
+/** A panel opening or the window changing leaves the centre of the picture in the centre. */
+function reflow() {
+  const { width, height } = camera;
+  resize(fixedSize);
+  camera.pan(Math.trunc((camera.width - width) / 2), Math.trunc((camera.height - height) / 2));
+}
+
 function remember() {
-  const { x, y, size, zoom, orientation } = camera;
-  const view = {
-    x: String(x),
-    y: String(y),
-    size,
-    zoom,
-    orientation,
-    fixedSize,
-    scene: store.scene,
-  };
-  sessionStorage.setItem("view", JSON.stringify(view));
+  const view = { ...camera, x: String(camera.x), y: String(camera.y) };
+  sessionStorage.setItem("view", JSON.stringify({ view, fixedSize, scene: store.scene }));
 }
 
 function recall() {
-  const view = JSON.parse(sessionStorage.getItem("view") ?? "null");
-  if (!view) return;
-  fixedSize = view.fixedSize;
-  update({ scene: view.scene });
-  const { x, y, size, zoom, orientation } = view;
-  camera.set({ x: BigInt(x), y: BigInt(y), size, zoom, orientation });
+  const saved = JSON.parse(sessionStorage.getItem("view") ?? "null");
+  if (!saved) return;
+  fixedSize = saved.fixedSize;
+  update({ scene: saved.scene });
+  camera.set({ ...saved.view, x: BigInt(saved.view.x), y: BigInt(saved.view.y) });
 }
 
 recall();
-resize(fixedSize);
+new ResizeObserver(reflow).observe(stage);
 addEventListener("pagehide", remember);
 camera.addEventListener("move", look);
 watch("following", look);
@@ -106,13 +103,6 @@ connection.addEventListener("greeted", () => {
   lastLook = "";
   look();
 });
-
-// A panel opening or the window changing leaves the centre of the picture in the centre.
-new ResizeObserver(() => {
-  const { width, height } = camera;
-  resize(fixedSize);
-  camera.pan(Math.trunc((camera.width - width) / 2), Math.trunc((camera.height - height) / 2));
-}).observe(stage);
 
 receive("frame", ({ status: { name, surface }, bounds }) => {
   const size = `(${surface?.width} by ${surface?.height})`;

@@ -1,0 +1,58 @@
+"""Undo, redo and going back, within a budget."""
+
+import pytest
+
+from lifelab import LifeError, Pattern, Surface, Universe
+from lifelab.universe.history import History, Snapshot
+
+
+def soup(seed, generation=0):
+    universe = Universe(surface=Surface("torus", 64, 64), generation=generation)
+    universe.randomise(seed=seed)
+    return Snapshot.of(universe)
+
+
+def test_a_snapshot_keeps_a_wave_that_is_yet_to_land():
+    universe = Universe(rule="B36/S23", surface=Surface("klein", 9, 7), generation=5)
+    universe.schedule(6, Pattern.named("block"))
+    twin = Snapshot.of(universe).restore()
+    twin.step()
+    assert (str(twin.rule), twin.surface, twin.generation) == ("B36/S23", universe.surface, 6)
+    assert twin.pattern == Pattern.named("block")
+
+
+def test_undo_and_redo_retrace_the_changes_until_a_new_one_is_made():
+    history, (a, b, c) = History(10**6), map(soup, range(3))
+    history.record("first", a)
+    history.record("second", b)
+    assert [history.undo(c), history.undo(b), history.redo(a)] == [b, a, b]
+    history.record("third", b)
+    with pytest.raises(LifeError, match="nothing to redo"):
+        history.redo(c)
+
+
+def test_the_way_back_starts_from_the_nearest_snapshot_that_is_not_later():
+    history, (start, passing, edited) = History(10**6), (soup(g, g) for g in (2, 10, 20))
+    history.depart(start)
+    history.checkpoint(passing)
+    history.depart(edited)
+    assert [history.before(g) for g in (2, 9, 19, 20)] == [start, start, passing, edited]
+    with pytest.raises(LifeError, match="does not reach back to generation 1"):
+        history.before(1)
+
+
+def test_setting_out_again_from_the_past_forgets_the_old_future():
+    history, start = History(10**6), soup(0)
+    history.depart(soup(1))
+    history.checkpoint(soup(2, 10))
+    history.depart(start)
+    assert history.before(15) is start
+
+
+def test_the_oldest_changes_are_forgotten_to_stay_within_the_budget():
+    snapshots = [soup(seed) for seed in range(10)]
+    history = History(3 * 64 * 64 // 8)
+    for number, snapshot in enumerate(snapshots):
+        history.record(str(number), snapshot)
+    assert history.nbytes == history.budget
+    assert [change.snapshot for change in history.past] == snapshots[-3:]

@@ -1,0 +1,82 @@
+import shutil
+from threading import Thread
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from lifelab.web import server
+from lifelab.web.registry import Registry
+from lifelab.web.saves import Saves
+from tests.conftest import missing
+from tests.web.client import PATIENCE, Client
+from tests.web.visitor import Visitor
+
+
+@pytest.fixture
+def saves(tmp_path):
+    return Saves(tmp_path / "sessions")
+
+
+@pytest.fixture
+def url(saves):
+    """A lab with no saved sessions, served from a thread."""
+    running = server.make_server(Registry(saves, None, {"threads": 1}), "127.0.0.1")
+    with server.listen("127.0.0.1", 0) as listener:
+        address = f"http://127.0.0.1:{listener.getsockname()[1]}/"
+        thread = Thread(target=running.run, args=[[listener]])
+        thread.start()
+        yield address
+        running.should_exit = True
+        thread.join()
+
+
+@pytest.fixture
+def connect(url):
+    clients = []
+
+    def connect(session="", **options):
+        clients.append(Client(url, session, **options))
+        return clients[-1]
+
+    yield connect
+    for client in clients:
+        client.socket.close()
+
+
+@pytest.fixture
+def client(connect):
+    return connect()
+
+
+# Not for the whole session: Playwright holds the thread's event loop, which other tests need.
+@pytest.fixture(scope="module")
+def browser():
+    names = ("chromium", "chromium-browser", "google-chrome")
+    path = next(filter(None, map(shutil.which, names)), None) or missing("Chromium")
+    expect.set_options(timeout=PATIENCE * 1000)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens the lab in a browser of its own, and fails the test on any error in the page."""
+    contexts, errors = [], []
+
+    def visit(url, **options):
+        options = {"viewport": {"width": 1200, "height": 800}} | options
+        clipboard = ["clipboard-read", "clipboard-write"]
+        contexts.append(context := browser.new_context(permissions=clipboard, **options))
+        context.set_default_timeout(PATIENCE * 1000)
+        context.on("weberror", lambda error: errors.append(error.error))
+        return Visitor(context.new_page(), url)
+
+    yield visit
+    for context in contexts:
+        context.close()
+    assert not errors
+
+
+@pytest.fixture
+def lab(url, visit):
+    return visit(url)
