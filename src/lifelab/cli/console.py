@@ -85,7 +85,7 @@ def announce_compiling() -> None:
     from lifelab.engines.jit import on_first_compile
 
     on_first_compile(
-        lambda: notice("Compiling for this machine; later runs will start without this wait.")
+        lambda: notice("Compiling for this machine, which takes a few seconds the first time.")
     )
 
 

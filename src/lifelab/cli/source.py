@@ -120,7 +120,7 @@ class Setup:
         topology = own.topology if own else "plane"
         if self.topology is not None:
             topology = choose("topology", self.topology, ("plane", *TOPOLOGIES))
-        size = self.size or (own and (own.width, own.height))
+        size = self.size or ((own.width, own.height) if own else None)
         if topology == "plane":
             if self.boundary is not None or (self.size and source != RANDOM):
                 raise LifeError("the plane has no --size or --boundary; add a --topology")

@@ -132,7 +132,7 @@ def _loop(universe: "Universe") -> tuple[int, tuple[int, int]] | None:
     if bounds.area > _LARGEST_LOOP:
         return None
     cycle = cycle_of(Patch.from_pattern(universe.pattern.at(0, 0)), universe.rule, MAX_PERIOD)
-    return cycle and (cycle.period, cycle.displacement)
+    return (cycle.period, cycle.displacement) if cycle else None
 
 
 def _frame(
