@@ -98,7 +98,7 @@ def check_serving(install: Install) -> None:
                 with build_opener(ProxyHandler({})).open(url) as answer:
                     expect(bool(answer.read()), f"{url} is empty")
             with connect(f"ws://{address[1]}/lab", origin=address[0], proxy=None) as page:
-                expect(any(isinstance(message, bytes) for message in page), "no frame came")
+                expect("session" in json.loads(page.recv()), "the lab opened no universe")
         finally:
             watchdog.cancel()
             server.kill()
