@@ -9,13 +9,20 @@ AWAKE, POPULATION = 1000, 20_000
 PACE = AWAKE * TILE  # seconds for a generation on tiles
 
 
+def warmed_up():
+    referee = Referee()
+    for _ in range(3):
+        referee.tiles_ran(PACE, AWAKE)
+    referee.counted(POPULATION, AWAKE)
+    return referee
+
+
 def play(requests, hashlife_speed):
     """The seconds that some runs take, and the engine used in each stretch of them.
 
     `hashlife_speed` gives generations a second from the seconds since HashLife last took over.
     """
-    referee, total, warm, engines = Referee(), 0.0, 0.0, ["tiles"]
-    referee.counted(POPULATION, AWAKE)
+    referee, total, warm, engines = warmed_up(), 0.0, 0.0, ["tiles"]
     for left in requests:
         while left:
             if engines[-1] == "tiles":
@@ -61,10 +68,10 @@ def test_a_regular_pattern_is_given_time_to_be_learnt(generations, learning):
 
 
 def test_a_lost_bet_is_made_again_with_a_larger_stake():
-    seconds, engines = play([2**26], regular_after(2))
+    seconds, engines = play([2**22], regular_after(6))
     assert engines[-1] == "hashlife"
     assert engines.count("hashlife") > 1
-    assert seconds < 2**26 * PACE / 20
+    assert seconds < 2**22 * PACE
 
 
 def test_single_steps_never_try_hashlife():
@@ -79,20 +86,20 @@ def test_single_steps_after_a_leap_go_back_to_tiles():
 
 
 def test_hashlife_is_loaded_only_for_a_longer_run_than_it_is_tried_for():
-    referee, twentieth_of_a_second = Referee(tile_seconds=TILE), int(0.05 / PACE)
+    referee, twentieth_of_a_second = warmed_up(), int(0.05 / PACE)
     assert referee.is_long(AWAKE, twentieth_of_a_second, loaded=True)
     assert not referee.is_long(AWAKE, twentieth_of_a_second, loaded=False)
 
 
 def test_compiling_is_not_taken_for_stepping():
     referee = Referee()
-    referee.tiles_ran(seconds=10.0, computed=100)
-    assert not referee.is_long(awake=10, generations=1000, loaded=True)
+    for seconds in 10.0, 1.0, PACE:
+        referee.tiles_ran(seconds, AWAKE)
+        assert not referee.is_long(AWAKE, generations=200, loaded=True)
 
 
 def test_an_engine_that_keeps_refusing_is_asked_less_and_less():
-    referee = Referee()
-    referee.counted(POPULATION, AWAKE)
+    referee = warmed_up()
     assert referee.favours_hashlife(10**9)
     for _ in range(10):
         referee.refused()

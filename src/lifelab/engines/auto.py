@@ -21,12 +21,12 @@ from lifelab.core.quadtree import Quadtree
 from lifelab.core.rule import Rule
 from lifelab.engines.protocol import Mode
 from lifelab.engines.referee import Referee
-from lifelab.engines.tiles.engine import WORK, TileEngine
+from lifelab.engines.tiles.engine import TileEngine
 
 if TYPE_CHECKING:
     from lifelab.engines.hashlife.engine import HashLifeEngine
 
-_GLANCE = 1 << 12  # tiles to compute before asking whether the run is a long one
+_GLANCE = 1 << 10  # tiles to compute in the first slice of a call
 _SLICE = 0.03  # seconds of HashLife in one call of `advance`
 _RECOUNT = 0.5  # seconds of HashLife after which the population is out of date
 _LARGE_TREE = 1 << 18  # cells in a tree that is better left folded
@@ -101,7 +101,7 @@ class AutoEngine:
     def _advance_tiles(self, tiles: TileEngine, generations: int) -> int:
         """Work in growing slices, so that a run which suits HashLife is soon handed over."""
         referee, passed, work = self._referee, 0, _GLANCE
-        while work <= WORK:
+        while work < tiles.work:
             start, before = self._clock(), tiles.computed
             try:
                 passed += tiles.advance(generations - passed, work)
@@ -116,7 +116,7 @@ class AutoEngine:
                 referee.counted(tiles.population, tiles.awake)
                 if referee.favours_hashlife(left) and self._switch():
                     break
-            work *= 4
+            work *= 2
         return passed
 
     def _advance_hashlife(self, hashlife: "HashLifeEngine", generations: int) -> int:

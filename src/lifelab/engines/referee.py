@@ -13,32 +13,34 @@ from math import sqrt
 WORTH_A_TRIAL = 0.005  # seconds left for tiles, below which HashLife is not considered
 WORTH_LOADING = 0.1  # the same, while its code has yet to be loaded
 
-_FIRST_STAKE = 0.001  # the stake is the geometric mean of this and the prize
-_SPENT_SHARE = 16  # the first of those grows by one part in so many of the time on tiles
-_MOVE, _MOVE_CELL = 1e-3, 1e-7  # seconds to move to the other engine, and more for each cell
+_TIMINGS = 3  # enough for one of them to be free of compiling
+_ANTE = 0.001  # seconds; see `_stake`
+_MOVE, _MOVE_CELL = 1e-3, 4e-7  # seconds to move to the other engine and back, and for each cell
 _VAST = 2**64  # any more generations or cells are as good as endless, and might not fit a float
 
 
 @dataclass
 class Referee:
-    tile_seconds: float = 1e-7  # the best time seen for one tile, so compiling never counts
+    tile_seconds: float = 1e-6  # the best time seen for one tile, so compiling never counts
+    timings: int = 0  # that it is the best of
     tiles_per_cell: float = 0.05  # awake, as last seen
     population: int = 0  # as last seen
     computed: int = 0  # tiles, in all
     lag: float = 0.0
     invested: float = 0.0  # seconds spent on the results that HashLife now remembers
+    carried: int = 0  # generations since HashLife took over
     reluctance: int = 1  # grows each time an engine runs out of room
 
     def tiles_ran(self, seconds: float, computed: int) -> None:
         if computed:
             self.tile_seconds = min(self.tile_seconds, seconds / computed)
-            self.computed += computed
+            self.timings, self.computed = self.timings + 1, self.computed + computed
 
     def is_long(self, awake: int, generations: int, loaded: bool) -> bool:
         """Whether tiles have so much left to do that it is worth counting the cells."""
         prize = awake * self.tile_seconds * min(generations, _VAST)
         worth = WORTH_A_TRIAL if loaded else WORTH_LOADING
-        return prize > worth and self._stake(prize) > 2 * self.lag
+        return self.timings >= _TIMINGS and prize > worth and self._stake(prize) > 2 * self.lag
 
     def counted(self, population: int, awake: int | None = None) -> None:
         self.population = min(population, _VAST)
@@ -51,14 +53,19 @@ class Referee:
     def hashlife_ran(self, seconds: float, generations: int) -> None:
         saved = self._on_tiles(generations) - seconds
         self.lag = max(0.0, self.lag - saved)  # a lead is not banked: the pattern may change
+        self.carried += generations
         self.invested += seconds if saved > 0 else 0
 
     def patience(self, generations: int) -> float:
         """The seconds that HashLife may yet lose, with so many generations to go."""
-        return self._stake(self._on_tiles(generations)) + self._move() + self.invested - self.lag
+        # Its steps double, so the one under way will pay about as much as all those before it.
+        owed = self._on_tiles(min(self.carried, generations))
+        leaving = self._move() + self.invested
+        return self._stake(self._on_tiles(generations)) + owed + leaving - self.lag
 
     def switched(self) -> None:
-        self.lag, self.invested = self.lag + self._move() / self.reluctance, 0.0
+        self.lag += self._move() / self.reluctance / 2
+        self.invested, self.carried = 0.0, 0
 
     def refused(self) -> None:
         """The engine that is not in use could not hold the cells."""
@@ -68,7 +75,11 @@ class Referee:
         return self.population * self.tiles_per_cell * self.tile_seconds * min(generations, _VAST)
 
     def _stake(self, prize: float) -> float:
-        return sqrt(prize * (_FIRST_STAKE + self.computed * self.tile_seconds / _SPENT_SHARE))
+        """A share of the time that tiles have yet to take, and of the time that they have taken.
+
+        The square root gives short runs a larger share, or they could never afford a trial.
+        """
+        return sqrt(prize * _ANTE) + prize / 16 + self.computed * self.tile_seconds / 8
 
     def _move(self) -> float:
         return self.reluctance * (_MOVE + self.population * _MOVE_CELL)

@@ -24,7 +24,7 @@ _WRITABLE = Box(0, 0, 0, 0).grown(MAX_SPAN)
 _READABLE = Box(0, 0, 0, 0).grown(2 * MAX_SPAN)
 _WIDEST_ZOOM = SPAN_LEVEL + 2  # a pixel as wide as all that
 
-WORK = 1 << 20  # tiles computed in one call of `advance`
+_WORK = 1 << 20  # tiles computed in one call of `advance`, under a Life-like rule
 _FIRST_POOL = 32
 _HEADROOM = 128  # tiles, so that a small pool is not moved too often
 _MOST_MEMORY = 2**31 * TILE_BYTES  # tiles have 32-bit numbers
@@ -42,6 +42,7 @@ class TileEngine:
         self._rule, self._memory = rule, min(memory, _MOST_MEMORY)
         self._most = self._memory // (2 * TILE_BYTES)
         self._pool = new_pool(max(1, min(_FIRST_POOL, self._most)))
+        self.work = _WORK if rule.counts else _WORK // 8  # the other rules' logic is much longer
         self._phase = 0
         self._origin = 0, 0  # of the even phase
         self._surveyed: tuple[int, Box | None] | None = 0, None
@@ -65,10 +66,11 @@ class TileEngine:
         """How many tiles the next generation has to compute."""
         return int(self._pool.queued[1 - self._phase])
 
-    def advance(self, generations: int, work: int = WORK) -> int:
+    def advance(self, generations: int, work: int | None = None) -> int:
         """Step until so many generations have passed or `work` tiles have been computed."""
         even, odd = stepping.routines(self._rule)
         self._surveyed = None
+        work = work or self.work
         stop = self.computed + work
         while True:
             limits = min(generations, work), stop - self.computed
