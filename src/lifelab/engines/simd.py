@@ -8,7 +8,6 @@ explicit, and LLVM maps them to whatever registers the processor has.
 """
 
 import inspect
-import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -18,11 +17,11 @@ import llvmlite.binding as llvm
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils, codegen
+from numba.core.compiler_lock import global_compiler_lock
 
 from lifelab.engines.jit import intrinsic
 
 _INTEGER = ir.IntType(64)
-_compiling = threading.Lock()
 
 
 def _binary(operation: str, reflected: bool = False) -> Callable[["Value", "Value | int"], "Value"]:
@@ -165,13 +164,13 @@ class Routine:
     """
 
     def __init__(self, body: Callable[..., Value | None]) -> None:
-        module = ir.Module()
-        parameters = [_INTEGER] * len(inspect.signature(body).parameters)
-        function = ir.Function(module, ir.FunctionType(_INTEGER, parameters), "routine")
-        builder = ir.IRBuilder(function.append_basic_block())
-        result = body(*(Value(builder, argument) for argument in function.args))
-        builder.ret(result.ir if result else _INTEGER(0))
-        with _compiling:
+        with global_compiler_lock:  # Numba's, so that whoever times compiling counts this too
+            module = ir.Module()
+            parameters = [_INTEGER] * len(inspect.signature(body).parameters)
+            function = ir.Function(module, ir.FunctionType(_INTEGER, parameters), "routine")
+            builder = ir.IRBuilder(function.append_basic_block())
+            result = body(*(Value(builder, argument) for argument in function.args))
+            builder.ret(result.ir if result else _INTEGER(0))
             self._machine = _this_machine()
             self._module = llvm.parse_assembly(str(module), llvm.create_context())
             passes = llvm.create_new_module_pass_manager()
