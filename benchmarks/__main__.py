@@ -10,6 +10,7 @@ from benchmarks.harness import Options
 SUITES = [
     "grid",
     "hashlife",
+    "tiles",
     "formats",
     "analysis",
     "search",

@@ -1,13 +1,12 @@
 """HashLife beside Golly's and lifelib's, on six of Golly's patterns, and the cost of looking."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
-from pathlib import Path
 from statistics import geometric_mean
 
 import lifelab
 from benchmarks.harness import Options, Row, amount, at_least, best, require_equal, seconds
-from benchmarks.peers import Timing, time_golly, time_lifelab, time_lifelib
+from benchmarks.peers import Runner, race, time_golly, time_lifelab, time_lifelib
 
 # Each pattern runs 2^k generations.
 CASES = {
@@ -18,7 +17,6 @@ CASES = {
     "HashLife/jagged.mc": 22,
     "HashLife/unlimited-novelty.mc": 18,
 }
-Runner = Callable[[Path, int], Timing]
 
 
 def run(options: Options) -> Iterator[Row]:
@@ -32,11 +30,10 @@ def run(options: Options) -> Iterator[Row]:
     for name, exponent in CASES.items():
         path = options.patterns / name
         runners = {"Lifelab": partial(time_lifelab, "hashlife"), **peers}
-        timings = _race(runners, path, 2**exponent, options.repeats)
+        timings = race(runners, path, 2**exponent, options.repeats)
         for who, timing in timings.items():
             require_equal(f"{path.stem}, {who}", timings["Lifelab"].population, timing.population)
-            figure = f"{amount(timing.seconds, 's')}, {timing.peak / 2**20:.0f} MiB"
-            yield Row(f"{path.stem} 2^{exponent}: {who}", figure)
+            yield Row(f"{path.stem} 2^{exponent}: {who}", str(timing))
         for peer, lead in leads.items():
             lead.append(timings[peer].seconds / timings["Lifelab"].seconds)
     for peer, lead in leads.items():
@@ -45,14 +42,6 @@ def run(options: Options) -> Iterator[Row]:
         if peer in gollys:
             yield at_least(f"Against {peer}, worst case", min(lead), 1, "times")
     yield from _looking(options)
-
-
-def _race(
-    runners: dict[str, Runner], path: Path, generations: int, repeats: int
-) -> dict[str, Timing]:
-    """Each runner's best time. They take turns, so that a busy spell does not fall on one."""
-    rounds = [{who: run(path, generations) for who, run in runners.items()} for _ in range(repeats)]
-    return {who: min(timings[who] for timings in rounds) for who in runners}
 
 
 def _looking(options: Options) -> Iterator[Row]:

@@ -4,12 +4,15 @@ import re
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import NamedTuple
 
 import psutil
+
+from benchmarks.harness import amount
 
 MEMORY = 4 * 2**30  # the budget that every program gets
 _MIB = 2**20
@@ -18,7 +21,7 @@ _MIB = 2**20
 _LIFELAB = """
 import sys, time, lifelab
 path, generations, memory, engine = sys.argv[1:]
-lifelab.load("b2o$2o$bo!", engine=engine, threads=1).step(2**16)
+lifelab.load("b2o$2o$bo!", engine=engine, threads=1).step(2**20)
 universe = lifelab.load(path, engine=engine, threads=1, memory=int(memory))
 start = time.perf_counter()
 universe.step(int(generations))
@@ -40,6 +43,20 @@ class Timing(NamedTuple):
     seconds: float
     population: int
     peak: int  # resident bytes of the whole process, with its interpreter if it has one
+
+    def __str__(self) -> str:
+        return f"{amount(self.seconds, 's')}, {self.peak / _MIB:.0f} MiB"
+
+
+Runner = Callable[[Path, int], Timing]
+
+
+def race(
+    runners: dict[str, Runner], path: Path, generations: int, repeats: int
+) -> dict[str, Timing]:
+    """Each runner's best time. They take turns, so that a busy spell does not fall on one."""
+    rounds = [{who: run(path, generations) for who, run in runners.items()} for _ in range(repeats)]
+    return {who: min(timings[who] for timings in rounds) for who in runners}
 
 
 def time_lifelab(engine: str, path: Path, generations: int, memory: int = MEMORY) -> Timing:

@@ -68,10 +68,10 @@ def test_a_regular_pattern_is_given_time_to_be_learnt(generations, learning):
 
 
 def test_a_lost_bet_is_made_again_with_a_larger_stake():
-    seconds, engines = play([2**22], regular_after(6))
+    seconds, engines = play([2**20] * 100, regular_after(4))
     assert engines[-1] == "hashlife"
     assert engines.count("hashlife") > 1
-    assert seconds < 2**22 * PACE
+    assert seconds < 100 * 2**20 * PACE / 10
 
 
 def test_single_steps_never_try_hashlife():
