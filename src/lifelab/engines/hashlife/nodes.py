@@ -45,11 +45,11 @@ BUCKET = np.dtype(
         "offsets": [0, 20, 24],
     }
 )
-LOOKUP = np.dtype([("bucket", "u4"), ("tag", "u2"), ("missed", "u2")])
+LOOKUP = np.dtype([("bucket", "u4"), ("tag", "u2")], align=True)
 
 FREE, LEAF, BRANCH = 0, 1, 2  # kinds of row
 ROOM, CURSOR = 0, 1  # counters: how many rows are free, and where to seek the next
-AHEAD = 64  # how many lookups wait for memory together
+AHEAD = 64  # how many lookups wait for memory together: a word has a bit for each
 
 _SALT = tuple(
     np.uint64(salt)
@@ -112,11 +112,11 @@ def intern(table: Table, keys: Records, count: int, kind: int, found: Nodes) -> 
             found[uint64(first + i)] = guess
             prefetch(rows, guess)
         for i in range(size):
-            lookups[uint64(missed)].missed = i
-            missed += _differs(rows[found[uint64(first + i)]], keys[uint64(first + i)], kind)
-        for i in range(missed):
-            lookup, place = lookups[lookups[i].missed], uint64(first + lookups[i].missed)
-            found[place] = _settle(rows, kinds, buckets, counters, lookup, keys[place], kind)
+            missed |= _differs(rows[found[uint64(first + i)]], keys[uint64(first + i)], kind) << i
+        while missed:
+            i, missed = trailing_zeros(missed), missed & missed - 1
+            key = keys[uint64(first + i)]
+            found[first + i] = _settle(rows, kinds, buckets, counters, lookups[i], key, kind)
 
 
 @inline

@@ -16,8 +16,10 @@ from typing import NamedTuple
 import numpy as np
 from numba import uint64
 
+from lifelab.engines.bits import trailing_zeros
 from lifelab.engines.hashlife.instructions import prefetch
 from lifelab.engines.hashlife.nodes import (
+    AHEAD,
     BRANCH,
     LEAF,
     LEAF_LEVEL,
@@ -150,18 +152,19 @@ def _pace(level: int, exponent: int) -> int:
 def _gather(rows: Records, frame: Record, parts: Nodes, batch: Nodes, pace: int) -> int:
     """Fill a batch with the next parts that lack a result, and give its size."""
     ready, end, size = frame.ready, frame.parts, 0
-    while ready < end and size < len(batch) - len(batch) // 4:
-        lacking = size
-        while ready < end and lacking < len(batch):
-            node = batch[uint64(lacking)] = parts[uint64(ready)]
-            lacking += (rows[node].pace != pace) & (node != 0)
-            ready += 1
-        for i in range(size, lacking):
-            node = batch[uint64(size)] = batch[uint64(i)]
+    while ready < end and size < len(batch):
+        count, lacking = min(AHEAD, end - ready, len(batch) - size), 0
+        for i in range(count):
+            node = parts[uint64(ready + i)]
+            lacking |= ((rows[node].pace != pace) & (node != 0)) << i
+        while lacking:
+            node, lacking = parts[uint64(ready + trailing_zeros(lacking))], lacking & lacking - 1
+            batch[uint64(size)] = node
             size += rows[node].pace != pace
             rows[node].pace = pace  # so that a second copy of it is passed over
             for quarter in range(4):
                 prefetch(rows, rows[node].quarters[quarter])
+        ready += count
     for i in range(size):
         rows[batch[i]].pace = 0  # this step may yet be dropped
     frame.ready = ready
