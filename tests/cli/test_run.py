@@ -61,6 +61,17 @@ def test_a_run_continues_from_the_file_that_another_saved(lifelab):
     assert halves.document() == whole.document()
 
 
+def test_one_run_can_be_piped_into_another(lifelab):
+    text = lifelab("run glider -g 4 -o -").out
+    report = lifelab("run - -g 4 --json", stdin=text.encode()).json
+    assert (report["generation"], report["bounds"]) == (8, [2, 2, 3, 3])
+    assert "standard output" in lifelab("run glider -o - --json").refusal
+
+
+def test_a_wave_that_has_yet_to_join_is_not_lost_in_silence(lifelab):
+    assert "were not saved" in lifelab("experiment gun-synthesis -g 1 -o out.rle").err
+
+
 def test_what_a_format_cannot_hold_is_said_on_standard_error(lifelab):
     outcome = lifelab(f"{KLEIN_GUN} -g 5 -o gun.cells --json")
     assert outcome.json["generation"] == 5

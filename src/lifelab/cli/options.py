@@ -12,6 +12,8 @@ from lifelab.core.box import Box
 from lifelab.core.errors import LifeError
 from lifelab.core.numbers import parse_count
 
+STANDARD_OUTPUT = Path("-")
+
 
 class Pair(NamedTuple):
     across: int
@@ -64,6 +66,8 @@ def destination(text: str) -> Path:
 def pattern_file(text: str) -> Path:
     from lifelab import formats
 
+    if Path(text) == STANDARD_OUTPUT:
+        return STANDARD_OUTPUT
     formats.format_of(text)
     return destination(text)
 
@@ -93,7 +97,7 @@ Save = Annotated[
         "-o",
         parser=pattern_file,
         metavar="FILE",
-        help="Save the last generation, even after Ctrl-C: .rle, .cells, .lif or .mc, or with .gz.",
+        help="Save the last generation as .rle, .cells, .lif or .mc; `-` prints it as RLE.",
     ),
 ]
 EngineName = Annotated[str, Option("--engine", metavar="E", help="auto, grid, tiles or hashlife.")]

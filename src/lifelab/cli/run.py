@@ -12,7 +12,7 @@ from typer import Exit
 from lifelab.cli import options
 from lifelab.cli.console import INTERRUPTED, notice, print_json, progress, say
 from lifelab.cli.source import Setup, with_setup
-from lifelab.core.errors import LimitError
+from lifelab.core.errors import LifeError, LimitError
 from lifelab.core.numbers import brief, digits
 
 if TYPE_CHECKING:
@@ -47,6 +47,8 @@ def run_and_report(
 ) -> None:
     from lifelab.universe import Stop
 
+    if json and output == options.STANDARD_OUTPUT:
+        raise LifeError("--json and `-o -` cannot both have standard output")
     with _compiling_times() as compiling:
         start = perf_counter()
         try:
@@ -56,7 +58,7 @@ def run_and_report(
         except LimitError as error:  # the pattern outgrew the memory budget
             if not output:
                 raise
-            notice(*universe.save(output))
+            _save(universe, output)
             raise LimitError(
                 f"{error} (generation {brief(universe.generation)} was saved)"
             ) from None
@@ -64,11 +66,11 @@ def run_and_report(
     seconds = max(0, elapsed - sum(compiling))
     try:
         if output:
-            notice(*universe.save(output))
+            _save(universe, output)
     finally:  # a long run's answer is worth having even if its cells could not be saved
         if json:
             _print_json(universe, stop, seconds)
-        else:
+        elif output != options.STANDARD_OUTPUT:
             say(*preface)
             _print_lines(universe, stop, seconds)
     if stop.reason == "interrupted":
@@ -88,6 +90,19 @@ def step(universe: "Universe", generations: int | None, until: list[str]) -> "St
 
     with progress() as show:
         return universe.run(generations, until, report)
+
+
+def _save(universe: "Universe", output: Path) -> None:
+    from lifelab import formats
+
+    if output == options.STANDARD_OUTPUT:
+        text, notices = formats.dumps(universe.document(), "rle", universe.memory)
+        print(text, end="")
+    else:
+        notices = universe.save(output)
+    notice(*notices)
+    if universe.scheduled:
+        notice(f"cells due at generation {brief(universe.scheduled[0][0])} or later were not saved")
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from functools import reduce
 from io import BytesIO
 from math import lcm
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from PIL import Image
 
@@ -17,11 +17,11 @@ from lifelab.core.memory import require
 from lifelab.core.names import choose
 from lifelab.core.numbers import whole
 from lifelab.core.pattern import Pattern
-from lifelab.pictures.drawing import SHOWS, extent, picture_of, union
+from lifelab.pictures.drawing import SHOWS, chosen_box, extent, picture_of, union
 from lifelab.pictures.files import save_as
 from lifelab.pictures.palette import Palette
 from lifelab.pictures.picture import GRID_SCALE
-from lifelab.pictures.sampling import Progress, copy_of, spaced, visit
+from lifelab.pictures.sampling import Progress, copy_of, spaced, unreported, visit
 from lifelab.pictures.view import View, with_margin
 
 if TYPE_CHECKING:
@@ -54,6 +54,12 @@ class Animation:
         )
 
 
+class _Loop(NamedTuple):
+    period: int
+    dx: int = 0
+    dy: int = 0
+
+
 def animate(
     subject: "Pattern | Universe",
     generations: int | None = None,
@@ -65,7 +71,7 @@ def animate(
     size: int = SIZE,
     scale: int | None = None,
     theme: str = "light",
-    progress: Progress | None = None,
+    progress: Progress = unreported,
 ) -> Animation:
     """A copy's next generations at `rate` frames a second; the other options are those of `draw`.
 
@@ -75,50 +81,44 @@ def animate(
     if whole("the frame rate", rate, least=1) > MAX_RATE:
         raise LifeError(f"a GIF plays at most {MAX_RATE} frames a second, not {rate}")
     start = copy_of(subject)
-    period, drift = None, (0, 0)
+    loop = None
     if generations is None:
-        if (
-            show in ("state", "transitions")
-            and (loop := _loop(start))
-            and not (box and any(loop[1]))
-        ):
-            period, drift = loop
+        if show in ("state", "transitions"):  # heat keeps building up
+            loop = _loop(start, may_move=box is None)
         step = whole("the step", 1 if step is None else step, least=1)
-        generations = lcm(period, step) if period else GENERATIONS * step
-    ages = spaced(
-        whole("the number of generations", generations, 1), step, FRAMES, MAX_FRAMES, "frames"
-    )
+        generations = lcm(loop.period, step) if loop else GENERATIONS * step
+    generations = whole("the number of generations", generations, least=1)
+    ages = spaced(generations, step, FRAMES, MAX_FRAMES, "frames")
+    period, dx, dy = loop or (1, 0, 0)
 
-    def frames(report: Progress | None) -> Iterator[tuple["Universe", float, float]]:
-        """The universe at each frame, and how many cells across and down it has drifted."""
+    def frames(half: int) -> Iterator[tuple["Universe", float, float]]:
+        """The universe at each frame, and how many cells across and down it has moved."""
         universe = start.copy()
         if show != "state":
             universe.track()
             universe.step()
-        for age in visit(universe, list(ages), report):
-            yield universe, drift[0] * age / (period or 1), drift[1] * age / (period or 1)
+        for age in visit(universe, ages, lambda share: progress((half + share) / 2)):
+            yield universe, dx * age / period, dy * age / period
 
-    if box or start.surface:
-        cells = Box(*(box or start.surface.box))  # type: ignore[union-attr]
-    else:
+    # The first half of the work is a dry run, to see how much room the frames will need.
+    if (cells := chosen_box(start, box)) is None:
         boxes = (
             seen.moved(-round(x), -round(y))
-            for universe, x, y in frames(progress and (lambda share: progress(share / 2)))
+            for universe, x, y in frames(half=0)
             if (seen := extent(universe, show))
         )
-        cells = with_margin(reduce(union, boxes, None)).grown(any(drift))
+        cells = with_margin(reduce(union, boxes, None)).grown(1 if dx or dy else 0)
     view = View.fit(cells, size, scale)
     pixels = view.squares.area * view.scale**2
     require(2 * len(ages) * pixels, "the animation", start.memory, "use fewer or smaller frames")
-    later = progress and (lambda share: progress((1 + share) / 2))
-    images = (_frame(universe, show, view, palette, x, y) for universe, x, y in frames(later))
+    images = (_frame(universe, show, view, palette, x, y) for universe, x, y in frames(half=1))
     # Pillow's `optimize` is slow, and saves little when the frames already share a small palette.
     options = {"duration": round(100 / rate) * 10, "loop": 0, "optimize": False}
     next(images).save(file := BytesIO(), "GIF", save_all=True, append_images=images, **options)
-    return Animation(file.getvalue(), generations, ages.step, period)
+    return Animation(file.getvalue(), generations, ages.step, period if loop else None)
 
 
-def _loop(universe: "Universe") -> tuple[int, tuple[int, int]] | None:
+def _loop(universe: "Universe", may_move: bool) -> _Loop | None:
     """The period and displacement, if the universe comes back to the very shape that it has now."""
     from lifelab.analysis.patch import Patch
     from lifelab.analysis.period import cycle_of
@@ -128,11 +128,13 @@ def _loop(universe: "Universe") -> tuple[int, tuple[int, int]] | None:
     if universe.surface:
         stop = universe.copy().run(MAX_PERIOD, "boring")
         repeats = stop.settles_at == universe.generation
-        return (stop.period, (0, 0)) if stop.period and repeats else None
+        return _Loop(stop.period) if stop.period and repeats else None
     if bounds.area > _LARGEST_LOOP:
         return None
     cycle = cycle_of(Patch.from_pattern(universe.pattern.at(0, 0)), universe.rule, MAX_PERIOD)
-    return (cycle.period, cycle.displacement) if cycle else None
+    if cycle and (may_move or not any(cycle.displacement)):
+        return _Loop(cycle.period, *cycle.displacement)
+    return None
 
 
 def _frame(

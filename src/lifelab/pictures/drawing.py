@@ -10,6 +10,7 @@ import lifelab
 from lifelab.core.box import Box
 from lifelab.core.errors import LifeError, LimitError
 from lifelab.core.names import choose
+from lifelab.core.numbers import whole
 from lifelab.core.pattern import Pattern
 from lifelab.core.surface import MAX_SIDE
 from lifelab.pictures.palette import HEAT_LABELS, Palette, heat_bands
@@ -51,8 +52,15 @@ def draw(
     given. All but `state` show what a universe has done since `track()`.
     """
     show = choose("kind of picture", show, SHOWS)
-    cells = Box(*box) if box else _surface_box(subject) or with_margin(extent(subject, show))
+    cells = chosen_box(subject, box) or with_margin(extent(subject, show))
     return picture_of(subject, show, View.fit(cells, size, scale), Palette.named(theme))
+
+
+def chosen_box(subject: "Pattern | Universe", box: tuple[int, int, int, int] | None) -> Box | None:
+    """The box that was asked for, or else the whole of a finite grid."""
+    if box is not None:
+        return Box(*(whole("a box's position or size", number) for number in box))
+    return None if isinstance(subject, Pattern) or not subject.surface else subject.surface.box
 
 
 def extent(subject: "Pattern | Universe", show: str) -> Box | None:
@@ -84,10 +92,6 @@ def picture_of(subject: "Pattern | Universe", show: str, view: View, palette: Pa
         inks[births > 0] = BORN
         inks[deaths > births] = DYING
     return Picture(inks.astype(np.uint8), view.scale, palette, _KEYS[show])
-
-
-def _surface_box(subject: "Pattern | Universe") -> Box | None:
-    return None if isinstance(subject, Pattern) or not subject.surface else subject.surface.box
 
 
 def _activity(subject: "Pattern | Universe") -> "Activity":

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from lifelab.core.numbers import brief, digits
 from lifelab.pictures.files import save_as
 from lifelab.pictures.palette import LIGHT, Palette
-from lifelab.pictures.sampling import Progress, copy_of, spaced, visit
+from lifelab.pictures.sampling import Progress, copy_of, spaced, unreported, visit
 
 if TYPE_CHECKING:
     from lifelab import Pattern, Universe
@@ -76,7 +76,7 @@ def plot(
     *,
     step: int | None = None,
     theme: str = "light",
-    progress: Progress | None = None,
+    progress: Progress = unreported,
 ) -> Plot:
     """The population of a copy, every `step` generations from now until the last."""
     palette = Palette.named(theme)

@@ -1,6 +1,6 @@
 """Looking at a run every so many generations, as animations and plots do."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 import lifelab
@@ -12,6 +12,10 @@ if TYPE_CHECKING:
     from lifelab.universe import Universe
 
 Progress = Callable[[float], None]  # called often, with the share that is done
+
+
+def unreported(share: float) -> None:
+    """The progress of a job that nobody is watching."""
 
 
 def copy_of(subject: "Pattern | Universe") -> "Universe":
@@ -34,12 +38,11 @@ def spaced(generations: int, step: int | None, usual: int, most: int, what: str)
     return range(0, generations, step)
 
 
-def visit(universe: "Universe", ages: list[int], progress: Progress | None) -> Iterator[int]:
+def visit(universe: "Universe", ages: Sequence[int], progress: Progress) -> Iterator[int]:
     """Step a universe to each age in turn, counted from now, and wait there."""
     start = universe.generation
     for age in ages:
         while left := start + age - universe.generation:
             universe.advance(left)
-            if progress:
-                progress((universe.generation - start) / ages[-1])
+            progress((universe.generation - start) / ages[-1])
         yield age
