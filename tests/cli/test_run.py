@@ -69,7 +69,7 @@ def test_one_run_can_be_piped_into_another(lifelab):
 
 
 def test_a_wave_that_has_yet_to_join_is_not_lost_in_silence(lifelab):
-    assert "were not saved" in lifelab("experiment gun-synthesis -g 1 -o out.rle").err
+    assert "were not saved" in lifelab("experiment gun-synthesis -g 0 -o out.rle").err
 
 
 def test_what_a_format_cannot_hold_is_said_on_standard_error(lifelab):
