@@ -4,6 +4,8 @@ So that `--help` answers at once, a command's file imports NumPy, Numba, Rich an
 only inside its functions.
 """
 
+import atexit
+import gc
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -60,6 +62,7 @@ def _lifelab(
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
     """Run a command. Whatever is wrong with its input ends here, as one line and exit status 2."""
     arguments = sys.argv[1:] if arguments is None else arguments
+    atexit.register(gc.freeze)  # or Python combs through all of Numba's objects on its way out
     if isinstance(sys.stdout, TextIOWrapper):  # a name may hold letters that the terminal lacks
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
