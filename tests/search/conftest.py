@@ -12,7 +12,7 @@ from tests.cli.conftest import lifelab  # noqa: F401
 @pytest.fixture(scope="session")
 def reference():
     """The tally of the first so many soups of `test`, with no file, worker or interruption."""
-    return lambda soups: search(soups, "test", workers=1).tally
+    return lambda soups, **options: search(soups, "test", workers=1, **options).tally
 
 
 @pytest.fixture

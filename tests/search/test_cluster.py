@@ -1,40 +1,22 @@
-"""A real Dask scheduler and worker processes, all on loopback."""
-
-import json
 import os
 import socket
-import subprocess
 import sys
 
 import pytest
 
 from lifelab import LifeError
 from lifelab.search import cluster, read_census, search
-
-LOOPBACK = "--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"
-QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-
-
-class Cluster:
-    def __init__(self, start, until, folder):
-        self.start, self.until, self.folder = start, until, folder
-        file = folder / "scheduler.json"
-        command = "dask", "scheduler", "--port", 0, "--scheduler-file", file
-        self.scheduler = start(*command, *LOOPBACK, **QUIET)
-        until(lambda: file.exists() and file.read_text().endswith("}"))
-        self.address = json.loads(file.read_text())["address"]
-
-    def add_worker(self, **options):
-        command = "dask", "worker", self.address, "--nthreads", 1, "--no-nanny", "--local-directory"
-        return self.start(*command, self.folder, *LOOPBACK, **QUIET, **options)
-
-    def search(self, soups, **options):
-        return search(soups, "test", scheduler=self.address, batch=20, **options)
+from tests.search.cluster import LoopbackCluster
 
 
 @pytest.fixture
-def dask(start, until, tmp_path):
-    return Cluster(start, until, tmp_path)
+def dask(tmp_path):
+    with LoopbackCluster(tmp_path) as started:
+        yield started
+
+
+def search_on(dask, soups, **options):
+    return search(soups, "test", scheduler=dask.address, batch=20, **options)
 
 
 class EnoughError(Exception):
@@ -59,9 +41,9 @@ def test_a_worker_is_killed_and_another_added_and_the_census_is_the_same(dask, t
             del stages[0]
 
     with pytest.raises(EnoughError):
-        dask.search(10**15, db=db, progress=meddle)
+        search_on(dask, 10**15, db=db, progress=meddle)
     total = read_census(db).soups + 100
-    assert dask.search(total, db=db).tally == reference(total)
+    assert search_on(dask, total, db=db).tally == reference(total)
 
 
 def test_a_worker_of_another_version_is_refused(dask, tmp_path):
@@ -75,14 +57,14 @@ def test_a_worker_of_another_version_is_refused(dask, tmp_path):
 
     for _ in ("when it joins", "when it is there from the start"):
         with pytest.raises(LifeError, match=r"has Lifelab 0\.0\.1"):
-            dask.search(100, db=db, progress=join_late)
+            search_on(dask, 100, db=db, progress=join_late)
     assert read_census(db).soups == 0
 
 
 def test_losing_the_scheduler_ends_the_search(dask, monkeypatch):
     monkeypatch.setattr(cluster, "CONNECT_SECONDS", 3)
     with pytest.raises(LifeError, match="lost the Dask scheduler"):
-        dask.search(100, progress=lambda _: dask.scheduler.poll() or dask.scheduler.kill())
+        search_on(dask, 100, progress=lambda _: dask.scheduler.poll() or dask.scheduler.kill())
 
 
 def test_an_address_with_no_scheduler_is_refused(monkeypatch):

@@ -107,19 +107,19 @@ def test_a_worker_that_dies_stops_the_search_and_nothing_is_lost(db, reference):
 def test_a_full_disk_stops_the_search_and_nothing_is_lost(db, start, reference):
     import resource
 
-    search(100, "test", db=db)
+    search(20, "test", symmetry="D8", db=db)  # which soon finds more objects than a page holds
     size = db.stat().st_size
 
     def no_file_may_grow():
         resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
 
-    command = "lifelab search --soups 1e6 --seed test --workers 1 --batch 100 --db"
+    command = "lifelab search --soups 1e6 --seed test --symmetry D8 --workers 1 --batch 20 --db"
     process = start(*command.split(), db, preexec_fn=no_file_may_grow)
     _, err = process.communicate()
     assert process.returncode == 2
     assert "found.db" in err.splitlines()[-1]
-    done = saved(db)
-    assert search(done + 100, "test", db=db).tally == reference(done + 100)
+    total = saved(db) + 40
+    assert search(total, "test", symmetry="D8", db=db).tally == reference(total, symmetry="D8")
 
 
 def test_a_batch_that_fails_half_way_leaves_no_trace(db, reference):

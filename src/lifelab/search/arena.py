@@ -13,7 +13,7 @@ strips. There is no hashing and there are no pointers: every neighbour is a cons
 
 from functools import lru_cache, partial, reduce
 from operator import add, or_
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,7 +33,8 @@ X_BITS = 12  # a listed cell is y << X_BITS | x
 ENVELOPE = 2  # layers 0 and 1 take turns as the present; this one collects every live cell
 
 Region = tuple[int, int, int, int]  # left, top, right and bottom, in units
-EVERYWHERE = (0, 0, STRIPS, STRIPS)
+# Numba would compile a kernel a second time for a plain constant, so these are typed.
+EVERYWHERE = cast("Region", tuple(np.array([0, 0, STRIPS, STRIPS], np.int64)))
 
 _WINDOW = UNIT // STEP  # bands
 _ALL_BANDS = (1 << COLUMN) - 1
@@ -88,9 +89,10 @@ def _step_window(rule: Rule, tracing: bool, source: Value, target: Value, envelo
     east = [source.load(plane - 4 + _STRIP_BYTES, 8, 32) for plane in planes]
     cells = seen = [w >> UNIT | c | e << UNIT for w, c, e in zip(west, before, east, strict=True)]
     for _ in range(STEP):
-        above, below = cells[-1].shuffle([7, *range(7)]), cells[0].shuffle([*range(1, 8), 0])
-        rows = [logic.row(each << 1, each, each >> 1) for each in (above, *cells, below)]
-        cells = logic.step_rows(rule, rows)
+        rows = [logic.row(each << 1, each, each >> 1) for each in cells]
+        above = logic.Row(*[word.shuffle([7, *range(7)]) for word in rows[-1]])
+        below = logic.Row(*[word.shuffle([*range(1, 8), 0]) for word in rows[0]])
+        cells = logic.step_rows(rule, [above, *rows, below])
         seen = list(map(or_, seen, cells))
     middle = range(1, 1 + _WINDOW)
     for plane, row, ever in zip(planes, cells, seen, strict=True):

@@ -18,6 +18,7 @@ from lifelab.search.cluster import dask_cluster
 from lifelab.search.searcher import require_stable
 from lifelab.search.soups import C1, Soups, Symmetry
 from lifelab.search.store import Store, open_store
+from lifelab.search.stragglers import warm_up
 from lifelab.search.tally import Batch, Tally
 
 MAX_SOUPS = 10**18
@@ -98,6 +99,8 @@ def _hire(
 ) -> AbstractContextManager[local.Workers]:
     if scheduler is not None:
         return dask_cluster(source, scheduler)
+    if left >= SOUPS_PER_WORKER:
+        warm_up()
     count = workers or min(local.usable_cores(), -(-left // SOUPS_PER_WORKER))
     return local.processes(source, count) if count > 1 else local.this_thread(source)
 

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifelab.analysis.apgcode import apgcode_of
+from lifelab.analysis.period import known_cycle
 from lifelab.analysis.pseudo import pieces
 from lifelab.core.errors import LifeError
 from lifelab.core.rule import Rule
@@ -29,7 +30,7 @@ _this_thread = threading.local()
 class Searcher:
     """One thread's arena, and all that it has learnt about one rule's shapes."""
 
-    _objects: list[Counter[str] | None]  # in each shape; None if it has no period
+    _objects: dict[int, Counter[str]]
 
     def __init__(self, rule: Rule) -> None:
         self.rule = rule
@@ -39,7 +40,8 @@ class Searcher:
         self._forget()
 
     def _forget(self) -> None:
-        self._table, self._objects, self._helping = shapes.new_table(), [], _FIRST_HELPING
+        self._table, self._learnt, self._objects = shapes.new_table(), 0, {}
+        self._helping = _FIRST_HELPING
 
     def batch(self, soups: Soups, start: int, stop: int) -> Batch:
         began = perf_counter()
@@ -70,16 +72,18 @@ class Searcher:
         state = self._arena, self._table, self._fleet, self._log
         count = stabilise(cells[: self._helping], self._routines, *state)
         self._helping = min(2 * self._helping, MAX_SOUPS)
-        for shape in range(len(self._objects), self._table.count):
-            cycle = shapes.learn(self._table, shape, self.rule)
-            self._objects.append(
-                cycle and Counter(apgcode_of(part) for part, _, _ in pieces(cycle))
-            )
+        for shape in range(self._learnt, self._table.count):
+            shapes.learn(self._table, shape, self.rule)
+        self._learnt = self._table.count
         outcomes: NDArray[np.int64] = self._log.outcome[:count]
-        # An oscillator may have repeated in the arena, yet have too long a period to be named.
-        soup, shape = self._log.find[: self._log.finds].T
-        outcomes[soup[self._table.kind[shape] == shapes.DEPENDENT]] = TOO_BIG
         return outcomes
+
+    def _objects_in(self, shape: int) -> Counter[str]:
+        """Of a shape that a stable soup left, which is therefore sure to repeat."""
+        if shape not in self._objects:
+            cycle = known_cycle(shapes.patches(self._table, shape)[0].shape, self.rule)
+            self._objects[shape] = Counter(apgcode_of(part) for part, _, _ in pieces(cycle))
+        return self._objects[shape]
 
     def _count(self, tally: Tally, indices: NDArray[np.int64], outcomes: NDArray[np.int64]) -> None:
         settled = np.flatnonzero(outcomes > 0)
@@ -89,14 +93,14 @@ class Searcher:
         tally.rank(map(Lifespan, indices[settled[longest]].tolist(), lifespans[longest].tolist()))
 
         soup, shape = self._log.find[: self._log.finds].T
-        counts = np.bincount(shape[outcomes[soup] > 0])
+        counts = np.bincount(shape)
         for number in np.flatnonzero(counts).tolist():
-            for code, copies in (self._objects[number] or {}).items():
+            for code, copies in self._objects_in(number).items():
                 tally.counts[code] += copies * int(counts[number])
                 kept = tally.samples.get(code, ())
                 if len(kept) < SAMPLES or kept[-1] > indices[0]:
-                    seen_in = np.unique(soup[shape == number])
-                    tally.note(code, 0, indices[seen_in[outcomes[seen_in] > 0][:SAMPLES]].tolist())
+                    seen_in = np.unique(soup[shape == number])[:SAMPLES]
+                    tally.note(code, 0, indices[seen_in].tolist())
 
 
 def searcher_for(rule: Rule) -> Searcher:

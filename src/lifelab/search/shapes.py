@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from lifelab.analysis.patch import Patch
-from lifelab.analysis.period import Cycle, cycle_of
+from lifelab.analysis.period import cycle_of
 from lifelab.core.rule import Rule
 from lifelab.engines.jit import inline, kernel
 from lifelab.search.arena import X_BITS
@@ -18,6 +18,7 @@ from lifelab.search.arena import X_BITS
 MAX_CELLS = 1 << 16  # in one list
 MAX_SHAPES = 1 << 16  # past this many, or `MAX_POOL` cells, the table starts afresh
 MAX_POOL = 1 << 20
+MAX_PERIOD = 256  # short, since every shape that has no period is run this long to find that out
 DEAD = 1 << 2 * X_BITS  # marks a listed cell that is in the envelope, but not live in this phase
 
 # A settled shape repeats when alone, with just its own envelope; a dependent one does not.
@@ -108,13 +109,18 @@ def enter(table: Table, code: int, end: int) -> int:
     return int(table.count - 1)
 
 
-def learn(table: Table, shape: int, rule: Rule) -> Cycle | None:
-    """Work out how a shape behaves when alone, and write that down for the kernels."""
+def patches(table: Table, shape: int) -> tuple[Patch, Patch]:
+    """A shape's live cells, and all its cells. The first of them all is at (0, 0)."""
     half = 1 << X_BITS - 1
     listed = table.pool[table.start[shape] : table.start[shape + 1]].astype(np.int64) + half
     cells = np.stack([(listed & _X_MASK) - half, (listed & DEAD - 1) >> X_BITS], axis=1)
-    live = Patch.from_cells(cells[listed < DEAD])
-    cycle = cycle_of(live.shape, rule)
+    return Patch.from_cells(cells[listed < DEAD]), Patch.from_cells(cells)
+
+
+def learn(table: Table, shape: int, rule: Rule) -> None:
+    """Work out how a shape behaves when alone, and write that down for the kernels."""
+    live, envelope = patches(table, shape)
+    cycle = cycle_of(live.shape, rule, MAX_PERIOD)
     if cycle is None:
         table.kind[shape] = DEPENDENT
     elif any(cycle.displacement):
@@ -124,6 +130,5 @@ def learn(table: Table, shape: int, rule: Rule) -> Cycle | None:
         table.reach[shape] = np.stack([lows.min(axis=0), (lows + boxes[:, 2:]).max(axis=0)], axis=1)
         table.velocity[shape], table.kind[shape] = velocity, SHIP
     else:
-        stays = cycle.envelope.moved(live.x, live.y) == Patch.from_cells(cells)
+        stays = cycle.envelope.moved(live.x, live.y) == envelope
         table.kind[shape] = SETTLED if stays else DEPENDENT
-    return cycle

@@ -7,40 +7,65 @@ import numpy as np
 
 from lifelab.analysis.census import count
 from lifelab.analysis.clusters import box_of, cluster
-from lifelab.analysis.identification import CROWD, identify
+from lifelab.analysis.identification import identify
 from lifelab.analysis.objects import objects_of
 from lifelab.analysis.sieve import Sieve
 from lifelab.core.pattern import Pattern
 from lifelab.core.rule import Rule
+from lifelab.search.shapes import MAX_PERIOD
 from lifelab.search.soups import Soups
 from lifelab.search.tally import Lifespan, Tally
 from lifelab.universe import Universe
 
+MAX_GENERATIONS, MAX_POPULATION = 100_000, 500_000  # past either, a soup is unsettled
 GROWTH_AGE = 30_000  # a growing soup is counted as it stands now, much as apgsearch counts it
 MAX_GROWTH_PERIOD = 1_536
 
-_STRIDE = 250  # generations between checks of the population
 _ENGINE_REACH = 128  # restless cells this near are one engine, with all that lies as near to them
+_SPARSE = 20_000  # so few cells, so far apart, are regular: a replicator, say. More are chaos.
+_REACH = 12  # between the parts of one object
 _MAX_RESTLESS = 500  # clusters
 
 
 def follow(soups: Soups, index: int) -> Tally:
     """The tally of one soup, run on the unbounded plane."""
-    tally, universe = Tally(soups=1), _universe(soups.pattern(index), soups.rule)
-    start = universe.copy()
-    while universe.generation < GROWTH_AGE and universe.population <= CROWD:
-        universe.step(_STRIDE)
-    census = None
-    if universe.population <= CROWD and not (census := _growing(universe.pattern, soups.rule)):
-        found = identify(start)
-        census = found.census
-        if found.settles_at is not None:
-            tally.rank([Lifespan(index, found.settles_at)])
+    tally, soup = Tally(soups=1), soups.pattern(index)
+    census, settles_at = _fate(soup, soups.rule)
     if census is None:
         tally.unsettled.append(index)
     for code, many in (census or {}).items():
         tally.note(code, many, [index])
+    if settles_at is not None:
+        tally.rank([Lifespan(index, settles_at)])
     return tally
+
+
+def warm_up() -> None:
+    """Have the general engines compiled now, rather than by several workers in mid-search."""
+    for engine in ("hashlife", "tiles"):
+        universe = Universe(Soups("").pattern(0), engine=engine, threads=1)
+        universe.step(1000)
+        universe.pattern.cells()
+
+
+def _fate(soup: Pattern, rule: Rule) -> tuple[dict[str, int] | None, int | None]:
+    """What a soup leaves and when it settles, or None for what there is not."""
+    universe, states = Universe(soup, rule=rule, engine="hashlife", threads=1), []
+    for age in (GROWTH_AGE, (GROWTH_AGE + MAX_GENERATIONS) // 2, MAX_GENERATIONS):
+        while universe.generation < age:
+            universe.advance(age - universe.generation)
+            if universe.population > MAX_POPULATION:
+                return None, None
+            if universe.population > _SPARSE and universe.engine == "hashlife":
+                universe = Universe.from_document(universe.document(), engine="tiles", threads=1)
+        states.append(universe.pattern)
+    less, more = sorted(np.diff([state.population for state in states]))
+    if 0 < less <= more < 2 * less and (census := _growing(states[0], rule)):
+        return census, None
+    if Sieve(rule, MAX_PERIOD, _REACH).final(states[-1].cells(), 0) is None:
+        return None, None  # which `identify` would take seconds to say
+    found = identify(soup, rule=rule, generations=MAX_GENERATIONS)
+    return found.census, found.settles_at
 
 
 def _growing(pattern: Pattern, rule: Rule) -> dict[str, int] | None:
@@ -48,7 +73,7 @@ def _growing(pattern: Pattern, rule: Rule) -> dict[str, int] | None:
     whole = growth_code(pattern, rule)
     if whole is None:
         return None
-    sifted = Sieve(rule, max_period=64, reach=12).partial(pattern.cells(), 0, _MAX_RESTLESS)
+    sifted = Sieve(rule, 64, _REACH).partial(pattern.cells(), 0, _MAX_RESTLESS)
     if sifted is None:
         return {whole: 1}
     ash, restless = sifted
@@ -63,7 +88,7 @@ def growth_code(pattern: Pattern, rule: Rule) -> str | None:
 
     It is made of that period, the period of the gain, and the first three moments of the gain.
     """
-    universe, series = _universe(pattern, rule), []
+    universe, series = Universe(pattern, rule=rule, engine="tiles", threads=1), []
     universe.step(MAX_GROWTH_PERIOD)  # for whatever was cut at the edge to die down
     for _ in range(3 * MAX_GROWTH_PERIOD):
         series.append(universe.population)
@@ -80,7 +105,3 @@ def growth_code(pattern: Pattern, rule: Rule) -> str | None:
     total, squares, cubes = (sum(step**power for step in steps) for power in (1, 2, 3))
     digest = hashlib.md5(f"{squares}#{cubes}".encode(), usedforsecurity=False).hexdigest()
     return f"yl{period}_{beat}_{total}_{digest}" if total > 0 else None
-
-
-def _universe(pattern: Pattern, rule: Rule) -> Universe:
-    return Universe(pattern, rule=rule, engine="tiles", threads=1)

@@ -1,0 +1,109 @@
+"""Soups a second, against a yardstick for apgsearch, and what a batch costs its coordinator."""
+
+import subprocess
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from time import perf_counter, process_time
+
+import psutil
+
+from benchmarks.harness import (
+    Options,
+    Row,
+    amount,
+    at_least,
+    at_most,
+    best,
+    in_new_process,
+    peak_memory,
+    require_equal,
+    seconds,
+)
+from lifelab.search import search
+from lifelab.search.cluster import BATCH_SECONDS
+from lifelab.search.soups import Soups
+from lifelab.search.store import open_store
+from lifelab.search.tally import Lifespan
+
+SOUPS = 100_000
+YARDSTICK = 25_000  # soups that apgsearch 5.2 does while bgolly 3.3 runs the breeder
+BATCHES = 300
+
+
+def run(options: Options) -> Iterator[Row]:
+    search(10_000, "warm", workers=1)
+    one = two = yardstick = float("inf")
+    for _ in range(options.repeats):  # in turns, so that all three meet the same noise
+        if options.bgollys:
+            yardstick = min(yardstick, _breeder_seconds(options))
+        (alone, counts, memory), (shared, same, _) = (
+            in_new_process(_search, SOUPS, workers=workers) for workers in (1, 2)
+        )
+        require_equal("the census on one and two cores", counts, same)
+        one, two = min(one, alone), min(two, shared)
+    yield Row("Soups a second, one core", amount(SOUPS / one))
+    yield Row("Soups a second, two cores", amount(SOUPS / two))
+    if options.bgollys:
+        apgsearch = YARDSTICK / yardstick
+        yield Row("apgsearch on one core, by the breeder yardstick", amount(apgsearch))
+        yield at_least("One core against apgsearch", SOUPS / one / apgsearch, 0.6, "times")
+    yield at_least("Two cores against one", one / two, 1.8, "times")
+
+    longer, _, more_memory = in_new_process(_search, 10 * SOUPS, workers=1)
+    yield at_most("Time for ten times the soups", longer / one, 11, "times")
+    yield at_most("Memory for ten times the soups", more_memory / memory, 1.2, "times")
+    for name, settings in [("D8", {"symmetry": "D8"}), ("HighLife", {"rule": "HighLife"})]:
+        taken = in_new_process(_search, SOUPS // 5, workers=1, **settings)[0]
+        yield Row(f"Soups a second, one core, {name}", amount(SOUPS // 5 / taken))
+
+    store = best(options, _store_seconds)
+    scheduler, client = _dask_seconds()
+    yield Row("A batch at the store", amount(1000 * store, "ms"))
+    yield Row("A batch at the Dask scheduler", amount(1000 * scheduler, "ms"))
+    yield Row("A batch at the Dask client", amount(1000 * client, "ms"))
+    fed = BATCH_SECONDS / max(scheduler, client + store)
+    yield Row("Cores that one search can feed", amount(fed))
+
+
+def _search(soups: int, **settings: object) -> tuple[float, dict[str, int], int]:
+    with TemporaryDirectory() as folder:
+        census = search(soups, "public_", db=Path(folder, "found.db"), **settings)
+    return census.seconds, census.counts, peak_memory()
+
+
+def _breeder_seconds(options: Options) -> float:
+    breeder = options.patterns / "Life" / "Breeders" / "breeder.lif"
+    command = [options.bgollys[0], "-a", "QuickLife", "-m", "10000", "-q", "-q", breeder]
+    return seconds(lambda: subprocess.run(command, check=True, capture_output=True))
+
+
+def _store_seconds() -> float:
+    """To commit the tally of a cluster's usual batch, flushing it to the disk."""
+    tally = search(20_000, "warm", workers=1).tally
+    with TemporaryDirectory() as folder, open_store(Path(folder, "found.db"), Soups("")) as store:
+        start = perf_counter()
+        for _ in range(BATCHES):
+            tally.samples = {
+                code: [soup + tally.soups for soup in soups]
+                for code, soups in tally.samples.items()
+            }
+            tally.longest = [Lifespan(soup + tally.soups, age) for soup, age in tally.longest]
+            store.add(tally)
+        return (perf_counter() - start) / BATCHES
+
+
+def _dask_seconds() -> tuple[float, float]:
+    """Processor time for a batch at the scheduler and at the client, from batches of one soup."""
+    from tests.search.cluster import LoopbackCluster
+
+    with TemporaryDirectory() as folder, LoopbackCluster(Path(folder)) as cluster:
+        cluster.add_worker()
+        search(10, "warm", scheduler=cluster.address)
+        clocks = [lambda: sum(psutil.Process(cluster.scheduler.pid).cpu_times()[:2]), process_time]
+        before = [clock() for clock in clocks]
+        search(BATCHES, "warm", scheduler=cluster.address, batch=1)
+        scheduler, client = (
+            (clock() - t) / BATCHES for clock, t in zip(clocks, before, strict=True)
+        )
+    return scheduler, client
