@@ -30,6 +30,12 @@ def test_the_grid_slides_evenly_behind_a_spaceship():
     assert lines == [[0], [9], [6], [3]]
 
 
+def test_steps_and_distances_may_be_past_any_float():
+    glider = Pattern.named("glider")
+    assert animate(glider, step=2**1100 + 1).gif == animate(glider).gif
+    assert len(frames(animate(glider, 2**1101, step=2**1100))) == 2
+
+
 def test_a_glider_loops_round_a_torus():
     universe = Universe(Pattern.named("glider"), surface=Surface("torus", 6, 8))
     film = animate(universe)

@@ -3,6 +3,7 @@
 from base64 import b64encode
 from collections.abc import Iterator
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import reduce
 from io import BytesIO
 from math import lcm
@@ -91,14 +92,14 @@ def animate(
     ages = spaced(generations, step, FRAMES, MAX_FRAMES, "frames")
     period, dx, dy = loop or (1, 0, 0)
 
-    def frames(half: int) -> Iterator[tuple["Universe", float, float]]:
+    def frames(half: int) -> Iterator[tuple["Universe", Fraction, Fraction]]:
         """The universe at each frame, and how many cells across and down it has moved."""
         universe = start.copy()
         if show != "state":
             universe.track()
             universe.step()
         for age in visit(universe, ages, lambda share: progress((half + share) / 2)):
-            yield universe, dx * age / period, dy * age / period
+            yield universe, Fraction(dx * age, period), Fraction(dy * age, period)
 
     # The first half of the work is a dry run, to see how much room the frames will need.
     if (cells := chosen_box(start, box)) is None:
@@ -138,7 +139,7 @@ def _loop(universe: "Universe", may_move: bool) -> _Loop | None:
 
 
 def _frame(
-    universe: "Universe", show: str, view: View, palette: Palette, x: float, y: float
+    universe: "Universe", show: str, view: View, palette: Palette, x: Fraction, y: Fraction
 ) -> Image.Image:
     """The view moved by (x, y) cells, to the nearest pixel."""
     (across, left), (down, top) = (
