@@ -92,9 +92,10 @@ class HashLifeEngine:
         while passed < generations:
             if not self._tree.quadrants.any():
                 return generations
-            longest = (generations - passed).bit_length() - 1
-            if step is None or step.exponent > longest:
-                exponent = min(self._stride, longest)
+            left = generations - passed
+            if step is None or 1 << step.exponent > left:
+                # Low digits go first, while a growing pattern is still small.
+                exponent = min(self._stride, (left & -left).bit_length() - 1)
                 work = stepped(self._tree, exponent, base_case(self._rule), self._stack_memory)
                 step = _Step(exponent, work)
             try:
