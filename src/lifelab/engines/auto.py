@@ -2,6 +2,7 @@
 
 One engine holds the cells at a time. They move to the other when the `Referee` says so, or when the
 one in use runs out of room. Tiles go first, and HashLife is not even imported until it is wanted.
+Each engine keeps to the budget; only during a move are both in memory.
 """
 
 import copy
@@ -16,6 +17,7 @@ from numpy.typing import NDArray
 
 from lifelab.core.box import Box
 from lifelab.core.errors import LimitError
+from lifelab.core.memory import describe
 from lifelab.core.pattern import Pattern
 from lifelab.core.quadtree import Quadtree
 from lifelab.core.rule import Rule
@@ -78,8 +80,11 @@ class AutoEngine:
         try:
             self._engine.write(pattern, mode)
         except LimitError:
-            other = self._other_engine()
-            other.write(pattern, mode)
+            try:
+                other = self._other_engine()
+                other.write(pattern, mode)
+            except LimitError:
+                raise self._too_large() from None
             self._engine = other
             self._referee.refused()
 
@@ -91,7 +96,7 @@ class AutoEngine:
                 passed = self._advance_hashlife(self._engine, generations)
         except LimitError:
             if self._cornered or not self._switch():
-                raise
+                raise self._too_large() from None
             self._referee.refused()
             self._cornered = True
             return 0
@@ -154,6 +159,12 @@ class AutoEngine:
         if bounds := self.bounds:
             other.write(self.read(bounds), "or")
         return other
+
+    def _too_large(self) -> LimitError:
+        return LimitError(
+            f"the pattern fits no engine in the memory budget of {describe(self._memory)}; "
+            "raise the budget with --memory (memory= in Python)"
+        )
 
 
 def _hashlife_is_loaded() -> bool:

@@ -21,6 +21,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from lifelab.engines.bits import leading_zeros
 from lifelab.engines.jit import inline, kernel
 
 LEVEL = 5
@@ -93,9 +94,10 @@ def is_full(pool: Pool) -> bool:
 @inline
 def _slot(pool: Pool, x: int, y: int) -> int:
     """Where in the hash table a tile is, or would go."""
-    slot = (x * _SCATTER_X + y * _SCATTER_Y) >> 32
+    mask = len(pool.lookup) - 1
+    slot = (x * _SCATTER_X + y * _SCATTER_Y) >> leading_zeros(mask)  # top bits are best mixed
     while True:
-        slot &= len(pool.lookup) - 1
+        slot &= mask
         number = pool.lookup[slot]
         if number == NOWHERE or (pool.tiles[number].x == x and pool.tiles[number].y == y):
             return slot
