@@ -14,6 +14,7 @@ SUITES = [
     "formats",
     "analysis",
     "search",
+    "web",
     "startup",
 ]
 

@@ -1,6 +1,6 @@
 """The lab's server, flat out on a random 4096 by 4096 torus, seen through a 1920 by 1080 window.
 
-The server is `lifelab serve` in a process of its own, and a WebSocket client stands in for the page.
+The server is `lifelab serve` in a process of its own, and a WebSocket client plays the page.
 """
 
 from collections.abc import Callable, Iterator

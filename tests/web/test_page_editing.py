@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from lifelab import formats
+from lifelab import Surface, Universe, formats, pictures
 from tests import oracle
 from tests.web.visitor import SCALE, eventually
 
@@ -149,6 +149,21 @@ def test_a_dropped_file_opens_and_downloads_again(lab):
     document = formats.read(download.value.path())
     assert download.value.suggested_filename == "row.rle"
     assert (str(document.rule), document.pattern.population) == ("B36/S23", 3)
+
+
+def test_pictures_are_downloaded_in_each_format(lab):
+    lab.open([".....", ".OOO."])
+    lab.panel("File")
+    files = {}
+    for button in ("PNG", "SVG", "Animated GIF", "Population plot"):
+        with lab.page.expect_download() as download:
+            lab.press(button)
+        files[button] = download.value.path().read_bytes()
+    universe = Universe(oracle.picture("OOO").at(1, 1), surface=Surface("torus", 10, 8))
+    assert files["PNG"] == pictures.draw(universe).png()
+    assert files["SVG"] == pictures.draw(universe).svg().encode()
+    assert files["Animated GIF"] == pictures.animate(universe).gif
+    assert files["Population plot"] == pictures.Plot([(0, 3)], "test.rle").png()
 
 
 def test_on_a_phone_it_all_fits_a_tap_toggles_and_a_pinch_zooms(url, visit):

@@ -16,7 +16,7 @@ Pixels = NDArray[np.uint8]
 # Draws a box of squares of side 2^zoom, as `Universe.render` does. It is asked only for the grid.
 Layer = Callable[[Box, int], Pixels]
 
-FEW_COPIES = 64  # up to here each copy is drawn by itself; beyond, the grid is drawn once
+FEW_COPIES = 64  # up to here copies are laid down one by one; beyond, every pixel is looked up
 
 
 @dataclass(frozen=True)
@@ -85,16 +85,19 @@ class Viewport:
         """
         if self.surface is None:
             return self.orientation.array(layer(self.box, self.zoom))
-        box = self.box
+        box, whole = self.box, self._squares_of(self.surface.box)
         pixels = np.zeros((box.height, box.width), np.uint8)
         if self._few_copies is None:
             where, squares = self._folded
-            grid = layer(self._squares_of(self.surface.box), self.zoom)
-            self._part(pixels, where)[:] = grid.take(squares)
-        for part, copy in self._few_copies or []:
+            _part(pixels, box, where)[:] = layer(whole, self.zoom).take(squares)
+            return self.orientation.array(pixels)
+        # A grid that is smaller than the window is drawn once, for all its copies.
+        grid = layer(whole, self.zoom) if whole.area < box.area else None
+        for part, copy in self._few_copies:
             if (where := self._pixels_in(part)).area:
                 shown = self._squares_of(copy.to_grid(self._first_cells(where)))
-                self._part(pixels, where)[:] = copy.orientation.array(layer(shown, self.zoom))
+                piece = layer(shown, self.zoom) if grid is None else _part(grid, whole, shown)
+                _part(pixels, box, where)[:] = copy.orientation.array(piece)
         return self.orientation.array(pixels)
 
     @cached_property
@@ -135,6 +138,8 @@ class Viewport:
         right, bottom = (-(-edge >> self.zoom) for edge in (cells.right, cells.bottom))
         return Box.between(cells.x >> self.zoom, cells.y >> self.zoom, right, bottom)
 
-    def _part(self, pixels: Pixels, where: Box) -> Pixels:
-        left, top, width, height = where.moved(-self.box.x, -self.box.y)
-        return pixels[top : top + height, left : left + width]
+
+def _part(pixels: Pixels, box: Box, where: Box) -> Pixels:
+    """A view of part of the picture of a box."""
+    left, top, width, height = where.moved(-box.x, -box.y)
+    return pixels[top : top + height, left : left + width]

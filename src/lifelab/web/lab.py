@@ -148,7 +148,8 @@ class Lab:
             self._depart()
         start = perf_counter()
         self.player.work()
-        self.trace.note(self.universe.generation, self.universe.population)
+        if not self.player.running:  # a run is sampled by its frames
+            self.trace.note(self.universe.generation, self.universe.population)
         self._worked += perf_counter() - start
         if self._worked > max(0.1, 30 * self.snapshot_seconds):
             self._worked = 0

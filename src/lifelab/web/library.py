@@ -23,7 +23,7 @@ def welcome() -> Snapshot:
     universe.name = WELCOME
     universe.comments = (
         "Press Run. A glider that leaves at the bottom comes back at the top; one that leaves "
-        "at the right comes back at the left, upside down. Click any cell to toggle it.",
+        "at the right comes back at the left, upside down. Click a cell to toggle it.",
     )
     return Snapshot.of(universe)
 

@@ -6,7 +6,7 @@ from lifelab.core.numbers import brief
 from lifelab.universe import Run, Stop, Universe
 from lifelab.web.settings import Settings
 
-SLICE = 0.016  # seconds of work between looks at the page's commands
+SLICE = 0.008  # seconds of work between looks at the page's commands
 MOST_STEPS = 2**14  # in one slice: HashLife would otherwise double its pace for ever
 LEGS = 256
 LONGEST_IN_LEGS = 2**16  # generations; beyond, one leap is much quicker than many
@@ -81,7 +81,7 @@ class Player:
             return self._batch
         steps = min(self._batch, 1 + int((now - self._due) * speed))
         # A universe too slow for the pace falls behind it, and does not race to catch up later.
-        self._due = max(self._due + steps / speed, now - 2 * SLICE)
+        self._due = max(self._due + steps / speed, now - 0.05)
         return steps
 
     def _describe(self, stop: Stop) -> str:

@@ -20,11 +20,13 @@ from lifelab.web import commands
 from lifelab.web.autosave import Autosave
 from lifelab.web.commands.base import Desk, Job
 from lifelab.web.lab import Lab
+from lifelab.web.player import SLICE
 
 T = TypeVar("T")
 Outlet = Callable[[str | bytes], object]
 
 FRAME_GAP = 1 / 64  # seconds
+COSTLY_FRAME_GAP = 1 / 34  # while running, frames that are slow to make leave time for the steps
 MID_STEP_GAP = 0.25  # the generations within a step show only if it takes long
 FRAMES_AHEAD = 2
 
@@ -38,8 +40,9 @@ class Session:
         self._autosave = autosave
         self._desk = Desk(lab)
         self._outlet: Outlet | None = None
-        self._shown = perf_counter()  # when the last frame was made
+        self._shown = perf_counter()  # when the last frame was due
         self._due: float | None = None  # when the next should be, if anything has changed
+        self._gap = FRAME_GAP
         self._thread = Thread(target=self._live, name="lifelab-session", daemon=True)
         self._thread.start()
 
@@ -98,7 +101,7 @@ class Session:
     def _work(self) -> None:
         if self._player_wait() == 0:
             self.lab.work()
-            self._changed(FRAME_GAP if self.lab.player.goal is None else MID_STEP_GAP)
+            self._changed(self._gap if self.lab.player.goal is None else MID_STEP_GAP)
         if self._autosave.wait() == 0:
             self._autosave.work()
 
@@ -116,10 +119,13 @@ class Session:
 
     def _show(self) -> None:
         assert self._outlet
-        self._shown, self._due = perf_counter(), None
+        # Counting from when the frame was due keeps the beat, though slices make each a bit late.
+        start = perf_counter()
+        self._shown, self._due = max(self._due or 0, start - SLICE), None
         try:
             self._outlet(self._desk.screen.frame(self.lab))
             self._desk.unseen += 1
+            self._gap = min(max(FRAME_GAP, 8 * (perf_counter() - start)), COSTLY_FRAME_GAP)
         except Exception as error:
             _say(self._outlet, error=cause(error))
 
@@ -139,7 +145,7 @@ class Session:
         if isinstance(result, Job):
             self._desk.start(result, lambda work: _answer(outlet, number, work))
         elif number is not None:
-            _say(outlet, id=number, result=result)
+            _answer(outlet, number, lambda: result)
 
 
 def _answer(outlet: Outlet | None, number: int | None, work: Callable[[], object]) -> None:

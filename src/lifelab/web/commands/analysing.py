@@ -2,6 +2,7 @@
 
 from base64 import b64encode
 from collections import Counter, defaultdict
+from dataclasses import replace
 from functools import cache
 
 from lifelab import analysis, catalogue, formats
@@ -9,7 +10,7 @@ from lifelab.analysis import Identification, Object, collisions, notation
 from lifelab.analysis.collisions import Collision
 from lifelab.core.names import plain
 from lifelab.core.numbers import brief, digits
-from lifelab.universe import Universe
+from lifelab.universe.history import Snapshot
 from lifelab.web.commands.base import Command, Desk, Job, Progress
 from lifelab.web.sketch import sketch
 from lifelab.web.wire import Region, texts
@@ -24,13 +25,16 @@ class Identify(Command):
     box: Region | None = None
 
     def apply(self, desk: Desk) -> Job:
-        universe = desk.lab.universe
-        now, rule, memory = universe.generation, universe.rule, universe.memory
+        snapshot, memory = desk.lab.snapshot(), desk.lab.universe.memory
         if self.box:
-            subject = Universe(universe.read(self.box), rule=rule, memory=memory, generation=now)
-        else:
-            subject = desk.lab.snapshot().restore(**desk.lab.options)
-        return Job("identify", lambda tick: _report(analysis.identify(subject, progress=tick), now))
+            cells = desk.lab.universe.read(self.box)
+            snapshot = Snapshot(replace(snapshot.document, pattern=cells, surface=None))
+
+        def work(tick: Progress) -> object:
+            found = analysis.identify(snapshot.restore(memory=memory), progress=tick)
+            return _report(found, snapshot.generation)
+
+        return Job("identify", work)
 
 
 class Collisions(Command):

@@ -2,20 +2,23 @@
 
 from base64 import b64encode
 from dataclasses import replace
+from functools import partial
 from typing import Literal
 
 from pydantic import Base64Bytes
 
-from lifelab import catalogue, formats
+from lifelab import catalogue, formats, pictures
 from lifelab.core.errors import LifeError
 from lifelab.core.names import plain
 from lifelab.core.numbers import brief
 from lifelab.core.orientation import Orientation
+from lifelab.pictures.palette import Palette
 from lifelab.universe.history import Snapshot
 from lifelab.web.commands.base import Command, Desk, Job
 from lifelab.web.wire import Region
 
 LARGEST_FILE = 32 * 2**20  # bytes, as sent: a gzipped file may unpack to more
+SHOWS = {"cells": "state", "transitions": "transitions", "live": "heat", "changed": "changes"}
 
 
 class Open(Command):
@@ -64,17 +67,41 @@ class Download(Command):
 
         def work(_: object) -> object:
             text, notices = formats.dumps(document, self.suffix, memory)
-            return as_file(document, self.suffix, text.encode()) | {"notices": notices}
+            return _as_file(document, self.suffix, text.encode()) | {"notices": notices}
 
         return Job(self.suffix, work)
 
 
-def as_file(document: formats.Document, suffix: str, data: bytes) -> dict[str, object]:
+class DownloadPicture(Command):
+    """Of a box, or else the whole universe, in the colours that the page is showing."""
+
+    quiet = True
+    kind: Literal["png", "svg", "gif", "plot"]
+    theme: str = "light"
+    box: Region | None = None
+
+    def apply(self, desk: Desk) -> Job:
+        lab, box, theme = desk.lab, self.box, self.theme
+        show, document = SHOWS[lab.settings.layer], lab.snapshot().document
+        if self.kind == "plot":
+            plot = pictures.Plot(list(lab.trace.samples), document.name, Palette.named(theme))
+            return Job("plot", lambda _: _as_file(document, "png", plot.png(), "population"))
+        if self.kind == "gif":
+            twin = lab.snapshot().restore(**lab.options)
+            film = partial(pictures.animate, twin, show=show, box=box, theme=theme)
+            return Job("gif", lambda tick: _as_file(document, "gif", film(progress=tick).gif))
+        still = pictures.draw(lab.universe, show, box=box, theme=theme)
+        if self.kind == "png":
+            return Job("png", lambda _: _as_file(document, "png", still.png()))
+        return Job("svg", lambda _: _as_file(document, "svg", still.svg().encode()))
+
+
+def _as_file(document: formats.Document, suffix: str, data: bytes, *more: str) -> dict[str, object]:
     """For the page to hand to the browser as a download."""
     words = [*filter(None, map(plain, document.name.split()[:8]))] or ["lifelab"]
     if document.generation:
         words.append(plain(brief(document.generation)))
-    return {"name": f"{'-'.join(words)}.{suffix}", "data": b64encode(data).decode()}
+    return {"name": f"{'-'.join([*words, *more])}.{suffix}", "data": b64encode(data).decode()}
 
 
 COMMANDS: dict[str, type[Command]] = {
@@ -82,4 +109,5 @@ COMMANDS: dict[str, type[Command]] = {
     "experiment": OpenExperiment,
     "copy": Copy,
     "download": Download,
+    "picture": DownloadPicture,
 }

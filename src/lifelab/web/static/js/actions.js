@@ -5,7 +5,8 @@ import { changeExponent, changeSpeed } from "./settings.js";
 import { camera } from "./stage/camera.js";
 import { copy, cut, erase, reorient, selectAll } from "./stage/selection.js";
 import { click } from "./stage/tools.js";
-import { fit, magnify } from "./stage/view.js";
+import { fit } from "./stage/view.js";
+import { glide } from "./stage/zoom.js";
 import { store, update } from "./store.js";
 import { switchTheme } from "./theme.js";
 
@@ -35,8 +36,8 @@ export const actions = {
   longer: action("Double the step", ".", () => changeExponent(1)),
   fit: action("Fit", "F", () => fit()),
   follow: action("Follow the live cells", "L", () => update({ following: !store.following })),
-  in: action("Zoom in", "+ =", () => magnify(2), "plus"),
-  out: action("Zoom out", "- _", () => magnify(0.5), "minus"),
+  in: action("Zoom in", "+ =", () => glide(1), "plus"),
+  out: action("Zoom out", "- _", () => glide(-1), "minus"),
   draw: action("Draw", "D", use("draw")),
   pan: action("Move the display", "M", use("pan")),
   select: action("Select", "S", use("select")),

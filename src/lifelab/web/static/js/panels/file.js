@@ -4,6 +4,7 @@ import { all, element, field, make } from "../dom.js";
 import { typing } from "../keys.js";
 import { Refusal, tell } from "../messages.js";
 import { take } from "../stage/hand.js";
+import { clipboard } from "../stage/selection.js";
 import { store } from "../store.js";
 import { setUp } from "./gallery.js";
 
@@ -62,7 +63,7 @@ chooser.onchange = () => {
   chooser.value = ""; // so that the same file can be chosen again
 };
 
-element("paste").onclick = async () => paste(await navigator.clipboard.readText());
+element("paste").onclick = async () => paste(await clipboard().readText());
 addEventListener("paste", ({ clipboardData }) => {
   if (!typing() && clipboardData) paste(clipboardData.getData("text"));
 });

@@ -32,4 +32,4 @@ element("tabs").onkeydown = (event) => {
   const index = tabs.indexOf(/** @type {HTMLButtonElement} */ (event.target));
   if (by) tabs.at((index + by) % tabs.length)?.focus();
 };
-open(sessionStorage.getItem("panel") ?? (phone.matches ? "" : "gallery"));
+open(sessionStorage.getItem("panel") ?? (innerWidth < 1000 ? "" : "gallery"));

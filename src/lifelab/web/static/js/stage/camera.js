@@ -140,10 +140,12 @@ class Camera extends EventTarget {
   }
 
   /**
-   * @param {number} size
+   * @param {number} wanted
    * @param {number} zoom
    */
-  #scale(size, zoom) {
+  #scale(wanted, zoom) {
+    const near = Math.round(wanted); // rounding errors must not turn 1:1 into zoomed out
+    const size = Math.abs(near / wanted - 1) < 1e-9 ? near : wanted;
     const doublings = Math.min(zoom, Math.floor(Math.log2(size)));
     this.size = Math.min(size / 2 ** doublings, LARGEST);
     this.zoom = Math.min(zoom - doublings, FARTHEST);

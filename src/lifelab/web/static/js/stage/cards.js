@@ -14,8 +14,9 @@ let keyShown = "";
 
 function showKey() {
   const { frame, library, theme } = store;
-  if (!frame || !library || keyShown === frame.colours + theme) return;
-  keyShown = frame.colours + theme;
+  const layer = frame?.status.settings.layer;
+  if (!frame || !library || keyShown === frame.colours + layer + theme) return;
+  keyShown = frame.colours + layer + theme;
   const { live, born, dying, heat } = library.palettes[theme];
   const rows = {
     density: [],
@@ -27,8 +28,9 @@ function showKey() {
     swatch.style.background = colour;
     return make("li", {}, swatch, make("span", {}, label));
   });
-  element("key").replaceChildren(...items);
-  element("key").hidden = !rows.length;
+  const advice = make("li", {}, "Zoom in to see more than the density of live cells");
+  element("key").replaceChildren(...(items.length ? items : [advice]));
+  element("key").hidden = layer === "cells";
 }
 
 watch("frame", showKey);

@@ -1,7 +1,7 @@
 /** From a frame's bytes to a coloured picture, with a pixel for each square of cells. */
 /** @import { Frame, Palette } from "../protocol.js" */
 
-const FAINTEST = 0.3; // so that a lone cell shows among a million dead ones
+const FAINTEST = 0.4; // so that a lone cell shows among a million dead ones
 
 /** @param {string} colour */
 const channels = (colour) => [1, 3, 5].map((at) => Number.parseInt(colour.slice(at, at + 2), 16));
@@ -15,7 +15,7 @@ function table(meaning, { dead, live, born, dying, heat }) {
   if (meaning === "transitions") return [dead, live, born, dying].map(channels);
   const [from, to] = [dead, live].map(channels);
   return Array.from({ length: 256 }, (_, density) => {
-    const share = density && FAINTEST + (1 - FAINTEST) * (density / 255) ** 0.75;
+    const share = density && FAINTEST + (1 - FAINTEST) * Math.sqrt(density / 255);
     return from.map((start, channel) => start + (to[channel] - start) * share);
   });
 }

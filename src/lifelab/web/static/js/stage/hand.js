@@ -6,6 +6,9 @@ import { element } from "../dom.js";
 import { boxBetween, turnedSize } from "../geometry.js";
 import { store, update, watch } from "../store.js";
 import { camera } from "./camera.js";
+import { canvas } from "./pen.js";
+
+const touch = matchMedia("(hover: none)");
 
 /**
  * @param {{name: string} | {text: string}} source
@@ -13,7 +16,8 @@ import { camera } from "./camera.js";
  */
 export async function take(source, name, about = "") {
   const sketch = await ask("take", source);
-  update({ hand: { name, about, sketch, orientation: "+0" }, selection: null });
+  const pointed = canvas.matches(":hover") && !touch.matches ? store.pointed : camera.centre;
+  update({ hand: { name, about, sketch, orientation: "+0" }, selection: null, pointed });
 }
 
 /** The cells at the hand's top left and bottom right in the display, if it is centred on a cell.

@@ -4,7 +4,7 @@ import { store, update } from "../store.js";
 import { camera } from "./camera.js";
 import { canvas } from "./pen.js";
 import { click, drag } from "./tools.js";
-import { magnify } from "./view.js";
+import { glide, magnify } from "./zoom.js";
 
 const WOBBLE = { mouse: 3, touch: 9 }; // pixels that a press may move and still be a click
 
@@ -87,7 +87,7 @@ canvas.addEventListener(
     event.preventDefault();
     // A pinch on a trackpad arrives as a wheel with Ctrl held, in much smaller amounts.
     const pixels = event.deltaY * (event.deltaMode ? 32 : event.ctrlKey ? 5 : 1);
-    magnify(2 ** (-Math.max(-400, Math.min(400, pixels)) / 300), ...pixel(event));
+    glide(-Math.max(-400, Math.min(400, pixels)) / 300, ...pixel(event));
   },
   { passive: false },
 );

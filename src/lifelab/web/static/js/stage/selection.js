@@ -3,7 +3,7 @@
 import { ask } from "../connection.js";
 import { element } from "../dom.js";
 import { compose, inverse, toBox, turnedSize } from "../geometry.js";
-import { tell } from "../messages.js";
+import { Refusal, tell } from "../messages.js";
 import { brief } from "../numbers.js";
 import { store, update, watch } from "../store.js";
 import { camera } from "./camera.js";
@@ -40,10 +40,17 @@ export async function move(box, to, orientation = "+0") {
   }
 }
 
+export function clipboard() {
+  if (!navigator.clipboard) throw new Refusal("the browser keeps its clipboard for localhost");
+  return navigator.clipboard;
+}
+
 /** The selection, or else the whole universe, as RLE. */
 export async function copy() {
-  const text = await ask("copy", { box: store.selection, view: camera.orientation });
-  await navigator.clipboard.writeText(text);
+  const board = clipboard();
+  const text = ask("copy", { box: store.selection, view: camera.orientation });
+  // Some browsers allow writing only during the key press itself, so it is handed a promise.
+  await Promise.all([text, board.write([new ClipboardItem({ "text/plain": text })])]);
   tell("Copied as RLE");
 }
 

@@ -33,19 +33,8 @@ export async function fit(most = 24) {
 
 /** A first look at another universe, with room for it to grow. */
 export function begin() {
-  update({ selection: null, lit: [] });
+  update({ selection: null, pointed: null, lit: [] });
   return fit(10);
-}
-
-/** Zoom, but not so far out that a finite grid is a speck.
- * @param {Parameters<typeof camera.magnify>} how
- */
-export function magnify(...[factor, ...about]) {
-  const surface = store.status?.surface;
-  const least = surface ? Math.min(2, 128 / Math.max(surface.width, surface.height)) : 0;
-  const room = least && (least * 2 ** camera.zoom) / camera.size;
-  update({ following: false });
-  camera.magnify(Math.max(factor, Math.min(room, 1)), ...about);
 }
 
 /** @param {Box} bounds */
