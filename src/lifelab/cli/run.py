@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
+from importlib import import_module
 from pathlib import Path
 from time import perf_counter
 from typing import TYPE_CHECKING
@@ -49,6 +50,8 @@ def run_and_report(
 
     if json and output == options.STANDARD_OUTPUT:
         raise LifeError("--json and `-o -` cannot both have standard output")
+    if until and not universe.surface:
+        import_module("lifelab.analysis.settling")  # now, so that loading it is not timed
     with _compiling_times() as compiling:
         start = perf_counter()
         try:
