@@ -29,6 +29,7 @@ Work = Iterator[None]
 _BUCKET_LOAD = 6  # nodes to a bucket when the store is full
 # A node's row, its share of a bucket, its kind and the collector's mark.
 NODE_BYTES = ROW.itemsize + -(-BUCKET.itemsize // _BUCKET_LOAD) + 2
+_BUCKETS_IN_A_PAGE = 4096 // BUCKET.itemsize
 _FIRST_CAPACITY = 2**11
 _SAMPLE = 4  # a collection tries to spare one node in so many
 _CHUNK = 2**18  # rows handled between two pauses
@@ -65,17 +66,13 @@ class Store:
     def nbytes(self) -> int:
         return self.capacity * NODE_BYTES
 
-    def rows(self, numbers: Nodes | list[int], item: type[np.unsignedinteger]) -> NDArray[Any]:
-        """A copy of each node's row, cut into items along a new last axis."""
-        return self._field("words").take(numbers, axis=0).view(item)
-
     def quarters(self, branches: Nodes | list[int]) -> Nodes:
         """The nw, ne, sw and se of each branch, along a new last axis."""
-        return self.rows(branches, np.uint32)[..., :4]
+        return self._rows(branches, np.uint32)[..., :4]
 
     def lines(self, leaves: Nodes | list[int]) -> Lines:
         """The 16 lines of cells of each leaf, along a new last axis."""
-        return self.rows(leaves, np.uint16)
+        return self._rows(leaves, np.uint16)
 
     def results(self, branches: Nodes) -> Nodes:
         return self._field("result")[branches]
@@ -86,7 +83,7 @@ class Store:
         nodes.count_each(self.table.rows, squares, level, totals)
         return totals
 
-    def branches(self, quarters: NDArray[Any] | list[list[int]]) -> Nodes:
+    def branches(self, quarters: NDArray[Any]) -> Nodes:
         """The branch for each row of four quarters."""
         keys = np.zeros((len(quarters), 8), np.uint32)
         keys[:, :4] = quarters
@@ -95,6 +92,10 @@ class Store:
     def leaves(self, lines: Lines) -> Nodes:
         """The leaf for each row of 16 lines."""
         return self._intern(np.ascontiguousarray(lines, np.uint16).view(ROW).ravel(), LEAF)
+
+    def _rows(self, numbers: Nodes | list[int], item: type[np.unsignedinteger]) -> NDArray[Any]:
+        """A copy of each node's row, cut into items along a new last axis."""
+        return self._field("words").take(numbers, axis=0).view(item)
 
     def _field(self, name: str) -> NDArray[Any]:
         field: NDArray[Any] = self.table.rows[name]
@@ -127,6 +128,7 @@ class Store:
         self._turn = (self._turn + 1) % _SAMPLE
         sample = np.arange(self._turn, self.capacity, _SAMPLE, dtype=np.uint32)
         for spared, results in ([roots, sample], True), ([roots], True), ([roots], False):
+            yield
             yield from self.collect(spared, depth, results)
             if self.room >= max(needed, self.capacity // 4):
                 return
@@ -149,7 +151,7 @@ class Store:
 
     def collect(self, roots: list[Nodes], depth: int, results: bool) -> Work:
         """Free every node but those under `roots` and, if asked, under their results."""
-        kept = np.zeros_like(self.table.kinds)
+        kept = np.zeros(self.capacity, np.uint8)
         kept[0] = BRANCH
         stack = np.concatenate([*roots, np.empty(5 * depth, np.uint32)])
         height = sum(map(len, roots))
@@ -160,7 +162,12 @@ class Store:
     def indexed(self) -> Work:
         """Complete the index, as must be done before any node is made."""
         if not len(self.table.buckets):
-            table = self.table._replace(buckets=_aligned(self.capacity // _BUCKET_LOAD + 1, BUCKET))
+            buckets = _aligned(self.capacity // _BUCKET_LOAD + 1, BUCKET)
+            # Left to itself, the first chunk of nodes would wait for every page of the index.
+            for start in range(0, len(buckets), _CHUNK):
+                buckets["size"][start : start + _CHUNK : _BUCKETS_IN_A_PAGE] = 0
+                yield
+            table = self.table._replace(buckets=buckets)
             for start in range(0, self.capacity, _CHUNK):
                 nodes.enter(table, start, min(start + _CHUNK, self.capacity))
                 yield
