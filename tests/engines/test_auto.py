@@ -95,6 +95,16 @@ def test_a_huge_tree_is_never_unfolded():
     assert (engine.name, engine.population) == ("hashlife", 4 * 4**47)
 
 
+def test_a_soup_that_came_as_a_large_tree_moves_to_tiles():
+    pattern = soup(900)
+    engine = auto(Pattern(pattern.frame, pattern.to_tree()), tick=0.01)
+    assert engine.name == "hashlife"
+    for _ in range(30):
+        step(engine, 1)
+    assert engine.name == "tiles"
+    assert everything(engine) == alone(TileEngine, pattern, 30)
+
+
 def test_edits_too_far_apart_for_tiles_go_to_hashlife():
     far = 10**30
     engine = auto(GLIDER, GLIDER.at(far, -far))

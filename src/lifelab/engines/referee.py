@@ -8,12 +8,13 @@ for a stake twice as large, so the losses stay a small share of the whole.
 """
 
 from dataclasses import dataclass
-from math import sqrt
+from math import inf, sqrt
 
-WORTH_A_TRIAL = 0.005  # seconds left for tiles, below which HashLife is not considered
-WORTH_LOADING = 0.1  # the same, while its code has yet to be loaded
+_WORTH_A_TRIAL = 0.005  # seconds left for tiles, below which HashLife is not considered
+_WORTH_LOADING = 0.1  # the same, while its code has yet to be loaded
 
 _TIMINGS = 3  # enough for one of them to be free of compiling
+_USUAL_TILE = 3e-8  # seconds, until then
 _ANTE = 0.001  # seconds; see `_stake`
 _MOVE, _MOVE_CELL = 1e-3, 4e-7  # seconds to move to the other engine and back, and for each cell
 _VAST = 2**64  # any more generations or cells are as good as endless, and might not fit a float
@@ -21,7 +22,7 @@ _VAST = 2**64  # any more generations or cells are as good as endless, and might
 
 @dataclass
 class Referee:
-    tile_seconds: float = 1e-6  # the best time seen for one tile, so compiling never counts
+    best: float = inf  # the least time seen for one tile, so compiling never counts
     timings: int = 0  # that it is the best of
     tiles_per_cell: float = 0.05  # awake, as last seen
     population: int = 0  # as last seen
@@ -31,23 +32,29 @@ class Referee:
     carried: int = 0  # generations since HashLife took over
     reluctance: int = 1  # grows each time an engine runs out of room
 
+    @property
+    def tile_seconds(self) -> float:
+        return self.best if self.timings >= _TIMINGS else _USUAL_TILE
+
     def tiles_ran(self, seconds: float, computed: int) -> None:
         if computed:
-            self.tile_seconds = min(self.tile_seconds, seconds / computed)
+            self.best = min(self.best, seconds / computed)
             self.timings, self.computed = self.timings + 1, self.computed + computed
 
     def is_long(self, awake: int, generations: int, loaded: bool) -> bool:
         """Whether tiles have so much left to do that it is worth counting the cells."""
         prize = awake * self.tile_seconds * min(generations, _VAST)
-        worth = WORTH_A_TRIAL if loaded else WORTH_LOADING
+        worth = _WORTH_A_TRIAL if loaded else _WORTH_LOADING
         return self.timings >= _TIMINGS and prize > worth and self._stake(prize) > 2 * self.lag
 
     def counted(self, population: int, awake: int | None = None) -> None:
+        """Note the population and, if tiles hold it, how many of them it keeps awake."""
         self.population = min(population, _VAST)
         if awake is not None:
             self.tiles_per_cell = awake / max(population, 1)
 
     def favours_hashlife(self, generations: int) -> bool:
+        """Whether the stake is twice what has been lost so far, with the cost of moving."""
         return self._stake(self._on_tiles(generations)) > 2 * (self.lag + self._move())
 
     def hashlife_ran(self, seconds: float, generations: int) -> None:
