@@ -79,7 +79,7 @@ def test_the_first_100000_soups_agree_with_apgsearch():
 def test_each_soup_has_the_census_that_running_it_in_full_gives(rule, symmetry):
     soups = Soups("test", Symmetry.parse(symmetry), Rule.parse(rule))
     tallies = [searcher_for(soups.rule).tally_in_arena(soups, [index])[0] for index in range(25)]
-    assert sum(tally.soups for tally in tallies) >= 24  # one of HighLife's holds a replicator
+    assert sum(tally.soups for tally in tallies) >= 23  # two of HighLife's hold replicators
     for tally in tallies:
         for index, lifespan in tally.longest:
             assert tally.counts == run_in_full(soups, index, lifespan + 1000)
@@ -109,7 +109,6 @@ def test_a_pseudo_object_is_counted_as_its_parts():
 
 
 def test_a_glider_is_not_dropped_if_a_faster_ship_will_catch_it():
-    """The glider is far beyond the centre before the spaceship, which starts behind it, draws level."""
     glider, ship = oracle.picture(".O.", "..O", "OOO"), decode("xq4_6frc")
     ship = next(
         turned

@@ -97,7 +97,7 @@ class Searcher:
         for number in np.flatnonzero(counts).tolist():
             for code, copies in self._objects_in(number).items():
                 tally.counts[code] += copies * int(counts[number])
-                kept = tally.samples.get(code, ())
+                kept = tally.samples.get(code, [])
                 if len(kept) < SAMPLES or kept[-1] > indices[0]:
                     seen_in = np.unique(soup[shape == number])[:SAMPLES]
                     tally.note(code, 0, indices[seen_in].tolist())
@@ -121,6 +121,6 @@ def require_stable(soups: Soups, force: bool) -> None:
         runaways += len(searcher_for(soups.rule).tally_in_arena(soups, [index])[1])
         if runaways > TOLERATED:
             raise LifeError(
-                f"{soups.rule} is explosive: {runaways} of its first {index + 1} soups kept growing, "
+                f"{soups.rule} is explosive: {runaways} of its first {index + 1} soups ran away, "
                 "so a search would count little and be very slow; --force (force=True) runs it"
             )

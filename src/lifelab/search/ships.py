@@ -116,7 +116,7 @@ def _drop(
     count = list_cells(arena, present(arena), region, table.cells)
     if not 0 < count <= MAX_FLOTILLA:
         return CLEAR
-    cluster(table, count, np.int64(_FLOTILLA_RADIUS))
+    cluster(table, count, int(_FLOTILLA_RADIUS))
     # Python is asked only about shapes that recur, which those of a passing reaction seldom do.
     familiar = True
     for head in range(count):

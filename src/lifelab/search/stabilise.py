@@ -1,9 +1,11 @@
 """The compiled path of a search: run each soup until it is proved stable, and list its shapes.
 
 A soup is stable when, its escaped ships dropped, the arena repeats exactly. The cells that are ever
-live over that period are its envelope, which is cut into islands of cells that touch. Nearly always each
-island is known to stand alone, and that is the census. If not, the envelope is cut again, into
+live over that period are its envelope, which is cut into islands of cells that touch. Nearly always
+each island is known to stand alone, and that is the census. If not, the envelope is cut again, into
 clusters more than two cells apart. Those never affect each other, and Python separates them.
+
+Constants go to kernels through `int`, or Numba would compile a kernel again for each constant.
 """
 
 from typing import Any, TypeAlias
@@ -96,7 +98,7 @@ def _run(routines: Routines, arena: Arena, table: Table, fleet: Fleet, log: Log)
     log.populations[0] = -1
     taken, due, ships = 0, _FIRST_SNAPSHOT, 0
     while arena.generation < MAX_GENERATIONS:
-        changing = _advance(arena, routines.step, np.int64(LOOK))
+        changing = _advance(arena, routines.step, int(LOOK))
         now, population = arena.generation, survey(arena, routines.survey, present(arena))
         log.populations[now // LOOK] = population + fleet.population
         log.effort += population + 100
@@ -139,8 +141,8 @@ def _list_shapes(
     """Log a stable soup's clusters and ships. False if there are too many cells."""
     wake_all(arena)
     _advance(arena, routines.trace, period)
-    survey(arena, routines.survey, np.int64(ENVELOPE))
-    count = list_cells(arena, np.int64(ENVELOPE), EVERYWHERE, table.cells)
+    survey(arena, routines.survey, int(ENVELOPE))
+    count = list_cells(arena, int(ENVELOPE), EVERYWHERE, table.cells)
     if count < 0:
         return False
     finds = log.finds

@@ -95,9 +95,8 @@ class Store:
                 if not kept:
                     new.append(code)
             sql.executemany("INSERT INTO longest VALUES (?, ?)", tally.longest)
-            sql.execute(
-                f"DELETE FROM longest WHERE soup NOT IN (SELECT soup {_BY_LIFESPAN} LIMIT {LONGEST})"
-            )
+            best = f"SELECT soup {_BY_LIFESPAN} LIMIT {LONGEST}"
+            sql.execute(f"DELETE FROM longest WHERE soup NOT IN ({best})")
             sql.executemany("INSERT INTO unsettled VALUES (?)", zip(tally.unsettled))
         self.done = done
         return new
@@ -119,7 +118,7 @@ class Store:
 
 @contextmanager
 def open_store(path: str | PathLike[str] | None, wanted: Soups | None = None) -> Iterator[Store]:
-    """The store in a file, or in memory. Only a store that is `wanted` for some soups is created."""
+    """The store in a file, or in memory. It is created only if some soups are `wanted`."""
     name = repr(str(path))
     if path is not None and not wanted and not Path(path).is_file():
         raise LifeError(f"there is no file {name}")

@@ -1,4 +1,4 @@
-"""The slow path, for the rare soup that outgrows the arena: it grows, settles late, or is given up."""
+"""The slow path, for a soup that outgrows the arena: it grows, settles late, or is given up."""
 
 import hashlib
 from collections import Counter
