@@ -26,8 +26,10 @@ from lifelab.analysis.stretching import stretch
 from lifelab.core.box import Box
 from lifelab.core.pattern import Pattern
 
+MAX_BEAT = 2**13  # the longest period looked for in the population
 _MULTIPLES = (1, 2, 3, 4, 6, 8)  # the population may repeat sooner than the cells do
 _CORE_CLUSTERS = 2_000
+_BLOCK = 64  # generations replayed at a time when searching backwards
 
 Objects = dict[Patch, Cycle]
 Shift = tuple[int, int]
@@ -85,20 +87,24 @@ def periodic_from(replay: Replay, gun: Machine, streams: Streams, clear_at: int)
     low = min(clear_at, gun.age)
     if (first := replay.first(low, gun.age, lambda age: repeats(age, *pair(age)))) > low:
         return first
-    first, now, later = 0, *(replay.bench(pattern).copy() for pattern in pair(0))
-    for age in range(low):
-        replay.tick()
-        if not repeats(age, now.pattern, later.pattern):
-            first = age + 1
-        now.step()
-        later.step()
-    return first
+    for end in range(low, 0, -_BLOCK):
+        ages, failures = range(max(0, end - _BLOCK), end), []
+        now, later = (replay.bench(pattern).copy() for pattern in pair(ages.start))
+        for age in ages:
+            replay.tick()
+            if not repeats(age, now.pattern, later.pattern):
+                failures.append(age)
+            now.step()
+            later.step()
+        if failures:
+            return failures[-1] + 1
+    return 0
 
 
 def _population_period(replay: Replay, age: int) -> int | None:
     """The least lag at which the population, for a while from `age` on, gains steadily."""
     bench, series = replay.bench(replay.at(age)), []
-    for _ in range(age // 4):
+    for _ in range(min(age // 4, 3 * MAX_BEAT)):
         replay.tick()
         series.append(bench.population)
         bench.step()

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
 from itertools import combinations
 
-from lifelab.analysis.patch import Patch, box_round, halo, stride_for, successor
+from lifelab.analysis.patch import Patch, box_round, stride_for, successor
 from lifelab.analysis.period import Cycle, known_cycle
 from lifelab.core.rule import Rule
 
@@ -77,9 +77,9 @@ class _Film:
         while left:
             island, grown = 0, left & -left
             while grown != island:
-                island, near = grown, halo(grown, self.stride)
+                island, near = grown, self._near(grown)
                 grown = near | near << self.frame | near >> self.frame
-                grown |= halo(near & bridges, self.stride)
+                grown |= self._near(near & bridges)
                 grown |= (island & first) << self.lap | (
                     island >> self.length << self.length
                 ) >> self.lap
@@ -87,6 +87,13 @@ class _Film:
             islands.append(island)
             left ^= island
         return islands
+
+    def _near(self, part: int) -> int:
+        """With every cell that the rule counts as a neighbour of it."""
+        near = part
+        for dx, dy in _neighbours(self.rule):
+            near |= part << dy * self.stride + dx | part >> dy * self.stride + dx
+        return near
 
     def _errors(self, part: int) -> int:
         """Where stepping a part alone does not give its next frame."""
@@ -98,7 +105,7 @@ class _Film:
 
     def _dependent_pair(self, islands: list[int]) -> tuple[int, int] | None:
         """An island that would cause a birth, and the only other that is there to prevent it."""
-        halos = [halo(island, self.stride) for island in islands]
+        halos = [self._near(island) for island in islands]
         once = twice = thrice = 0
         for near in halos:
             once, twice, thrice = once | near, twice | once & near, thrice | twice & near
@@ -108,6 +115,21 @@ class _Film:
                     if other != island and near & births:
                         return island, other
         return None
+
+
+@cache
+def _neighbours(rule: Rule) -> list[tuple[int, int]]:
+    """One of each pair of opposite neighbours, but for those that a rule ignores altogether.
+
+    A rule that only counts has all of them, even if the count makes no difference.
+    """
+    pairs = {(1, 0): (3, 5), (-1, 1): (2, 6), (0, 1): (1, 7), (1, 1): (0, 8)}
+    return [
+        offset
+        for offset, bits in pairs.items()
+        if rule.counts
+        or any(rule.fate(n) != rule.fate(n ^ 1 << b) for b in bits for n in range(512))
+    ]
 
 
 def _partitions(

@@ -44,7 +44,8 @@ class Watch:
     @property
     def sieve(self) -> Sieve:
         """The effort spent on a proof stays in proportion to that spent on running."""
-        return Sieve(self.replay.rule, max(64, self.age // 16), 24 + min(self.age // 64, 2048))
+        effort = min(self.age, 2**17)
+        return Sieve(self.replay.rule, max(64, effort // 16), 24 + effort // 64)
 
     def look(self, last: bool = False) -> Ash | None:
         """The final ash, if the universe can be shown to be that now."""
