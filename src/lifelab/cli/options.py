@@ -74,7 +74,7 @@ def pattern_file(text: str) -> Path:
 
 SOURCE_HELP = (
     "A pattern file, a name from `lifelab patterns`, an apgcode, pattern text, "
-    "`-` for standard input, or `random`."
+    "`soup:SEED`, `-` for standard input, or `random`."
 )
 Source = Annotated[str, Argument(metavar="SOURCE", help=SOURCE_HELP, show_default=False)]
 Json = Annotated[bool, Option("--json", help="Print one JSON value, for programs.")]

@@ -55,7 +55,8 @@ def dask_cluster(soups: Soups, address: str) -> Iterator[Workers]:
 def _version_guard(version: str) -> Callable[[bytes], object]:
     """A function that runs a pickled task, but only under this version of Lifelab.
 
-    Being local, it travels by value and needs nothing of ours, so any worker can run it.
+    Being local, it travels by value and needs nothing of ours, so any worker can run it. For the
+    same reason it refuses with one of Python's own exceptions.
     """
 
     def lifelab_search(task: bytes) -> object:

@@ -125,7 +125,7 @@ def _share_out(
             out.append(future := workers.submit(start, stop))
             running.add(future)
             start = stop
-            if future.done():
+            if future.done():  # it ran in this thread, so store it before running another
                 break
         if not running:
             sleep(_TICK)  # a cluster with no workers yet
