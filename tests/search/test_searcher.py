@@ -108,6 +108,14 @@ def test_a_pseudo_object_is_counted_as_its_parts():
     assert tally_of(staged(block, block.moved(3, 0)), 0).counts == {BLOCK: 2}
 
 
+@pytest.mark.parametrize("place", [(6, 0), (5, 5), (-5, 4), (0, 7), (20, -3)])
+def test_gliders_flying_together_are_dropped_together(place):
+    glider = decode(GLIDER)
+    soups = staged(glider, glider.moved(*place))
+    tally, stragglers = searcher_for(soups.rule).tally_in_arena(soups, [0])
+    assert (tally.counts, stragglers) == ({GLIDER: 2}, [])
+
+
 def test_a_glider_is_not_dropped_if_a_faster_ship_will_catch_it():
     glider, ship = oracle.picture(".O.", "..O", "OOO"), decode("xq4_6frc")
     ship = next(

@@ -194,15 +194,15 @@ def wake_all(arena: Arena) -> None:
 def _wake(arena: Arena, layer: int, section: int, strip: int, changed: int) -> None:
     """Make these bands dirty, and those above and below them."""
     _mark(arena, layer, section, strip, (changed << 1 | changed | changed >> 1) & _ALL_BANDS)
-    if changed & (1 | 1 << COLUMN - 1):
-        _mark(arena, layer, section - 1, strip, (changed & 1) << COLUMN - 1)
-        _mark(arena, layer, section + 1, strip, changed >> COLUMN - 1)
+    if changed & 1:
+        _mark(arena, layer, section - 1, strip, 1 << COLUMN - 1)
+    if changed >> COLUMN - 1:
+        _mark(arena, layer, section + 1, strip, 1)
 
 
 @inline
 def _mark(arena: Arena, layer: int, section: int, strip: int, bands: int) -> None:
-    section = min(max(section, 0), SECTIONS - 1)  # past the rim there are no bands to mark
-    arena.dirty[layer, np.uint64(section), np.uint64(strip)] |= bands
+    arena.dirty[layer, np.uint64(section), np.uint64(strip)] |= bands  # unsigned: no wrapping round
     arena.awake[layer, np.uint64(section)] |= (bands != 0) << strip
 
 

@@ -24,7 +24,7 @@ from lifelab.search.arena import (
     list_cells,
     present,
 )
-from lifelab.search.shapes import UNSEEN, Table, cluster, draft, enter
+from lifelab.search.shapes import DEPENDENT, UNSEEN, Table, cluster, draft, enter
 
 LOOK = 24  # generations between looks
 MAX_SHIPS = 512
@@ -34,7 +34,8 @@ MAX_FLOTILLA = 1024  # the most cells dropped at once
 CLEAR, NEW_SHIP, TOO_CLOSE, TOO_BIG = 0, -1, -2, -3
 
 _APART = 2  # two things with this many blank rows or columns between them cannot interact
-_FLOTILLA_RADIUS = 7  # ships this near are one shape, as their boxes might overlap
+_ENLISTED, _TANGLED = 1, 2
+_RADII = 2, 7  # the second is for a ship in pieces, or ships so near that their boxes overlap
 _MEMORY = 64
 
 _FLEET = np.dtype(
@@ -116,7 +117,19 @@ def _drop(
     count = list_cells(arena, present(arena), region, table.cells)
     if not 0 < count <= MAX_FLOTILLA:
         return CLEAR
-    cluster(table, count, int(_FLOTILLA_RADIUS))
+    outcome = _TANGLED
+    for radius in _RADII:
+        if outcome == _TANGLED:
+            cluster(table, count, radius)
+            outcome = _enlist(table, fleet, count, side, edge, arena.generation)
+    if outcome == _ENLISTED:
+        erase(arena, region)
+    return min(outcome, CLEAR)
+
+
+@inline
+def _enlist(table: Table, fleet: Fleet, count: int, side: int, edge: int, now: int) -> int:
+    """Add all the clusters of the listed cells to the fleet, or none of them."""
     # Python is asked only about shapes that recur, which those of a passing reaction seldom do.
     familiar = True
     for head in range(count):
@@ -124,12 +137,14 @@ def _drop(
             familiar &= _sighted(fleet, draft(table, head)[0])
     if not familiar:
         return CLEAR
-    ship, now = fleet.count, arena.generation
+    ship = fleet.count
     for head in range(count):
         if table.first[head] == head:
             shape = enter(table, *draft(table, head))
             if table.kind[shape] == UNSEEN:
                 return NEW_SHIP
+            if table.kind[shape] == DEPENDENT:
+                return _TANGLED
             if table.velocity[shape, side >> 1] * (1 - 2 * (side & 1)) <= 0:
                 return CLEAR
             if ship == MAX_SHIPS:
@@ -144,12 +159,11 @@ def _drop(
                 return CLEAR
             for other in range(ship):
                 if _may_meet(fleet, ship, other, now):
-                    return TOO_CLOSE if other < fleet.count else CLEAR
+                    return TOO_CLOSE if other < fleet.count else _TANGLED
             ship += 1
-    erase(arena, region)
     fleet.count = ship
     fleet.population += count
-    return CLEAR
+    return _ENLISTED
 
 
 @inline
