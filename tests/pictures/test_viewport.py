@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lifelab import Box, Orientation, Surface
@@ -57,6 +57,7 @@ def test_an_unfolded_window_steps_as_plain_life(
     assert stepped & interior == live(view.draw(layer_of(then))) & interior
 
 
+@settings(max_examples=200)
 @given(surfaces(), places, places, sides, sides, orientations, st.integers(0, 3))
 def test_each_pixel_shows_the_cell_that_a_click_there_would_toggle(
     surface, x, y, across, down, orientation, zoom

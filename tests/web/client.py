@@ -23,7 +23,8 @@ class Client:
         address = f"{url.replace('http', 'ws')}lab?session={session}"
         options |= {"max_size": None, "open_timeout": PATIENCE, "proxy": None}
         self.socket = connect(address, **options).__enter__()
-        self.notices, self.frames, self.asked, self.acknowledging = [], 0, 0, True
+        self.notices, self.replies = [], {}
+        self.frames, self.asked, self.acknowledging = 0, 0, True
         self.greeting = self.until(lambda message: "session" in message)
         self.session = self.greeting["session"]
 
@@ -33,7 +34,9 @@ class Client:
         return self.asked
 
     def reply(self, number):
-        message = self.until(lambda message: message.get("id") == number)
+        while number not in self.replies:
+            self.receive()
+        message = self.replies.pop(number)
         if "error" in message:
             raise Refused(message["error"])
         return message["result"]
@@ -46,6 +49,7 @@ class Client:
         data = self.socket.recv(PATIENCE)
         if isinstance(data, str):
             message = json.loads(data)
+            self.replies[message.get("id")] = message
             self.notices += [message["notice"]] if "notice" in message else []
             return message
         self.frames += 1

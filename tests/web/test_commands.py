@@ -79,6 +79,18 @@ def test_a_long_leap_on_a_small_grid_turns_off_counters_that_nothing_is_using(cl
     assert "counters have been turned off" in client.notices[0]
 
 
+def test_counters_go_off_when_the_pattern_outgrows_them(client, monkeypatch):
+    monkeypatch.setattr("lifelab.web.counters.MOST_LIVE", 20)
+    client.open(R_PENTOMINO)
+    client.set(layer="live")
+    client.ask("go", generation="100")
+    status = client.status()
+    assert (status["generation"], status["settings"]["layer"]) == ("100", "cells")
+    assert "up to 20 live cells" in client.notices[0]
+    with pytest.raises(Refused, match="up to 20 live cells"):
+        client.set(layer="live")
+
+
 def test_pause_cancels_a_long_step_at_a_whole_generation(client):
     empty(client, "torus", 2048, 2048)
     client.ask("randomise")

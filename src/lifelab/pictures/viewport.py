@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import islice
 
 import numpy as np
@@ -10,7 +9,7 @@ from numpy.typing import NDArray
 
 from lifelab.core.box import Box
 from lifelab.core.orientation import Orientation
-from lifelab.core.surface import Copy, Surface
+from lifelab.core.surface import MAX_SIDE, Copy, Surface
 
 Pixels = NDArray[np.uint8]
 # Draws a box of squares of side 2^zoom, as `Universe.render` does. It is asked only for the grid.
@@ -60,7 +59,7 @@ class Viewport:
         x, y, _, _ = copy.to_grid(Box(self.x, self.y, 1, 1))
         return replace(self, x=x, y=y, orientation=copy.orientation.then(self.orientation))
 
-    @cached_property
+    @property
     def land(self) -> Box | None:
         """The cells in view that are not Desert."""
         if self.surface is None:
@@ -87,40 +86,44 @@ class Viewport:
             return self.orientation.array(layer(self.box, self.zoom))
         box, whole = self.box, self._squares_of(self.surface.box)
         pixels = np.zeros((box.height, box.width), np.uint8)
-        if self._few_copies is None:
-            where, squares = self._folded
-            _part(pixels, box, where)[:] = layer(whole, self.zoom).take(squares)
+        if (copies := self.copies(FEW_COPIES)) is None:
+            where = self._pixels_in(self.land or self.cells)
+            grid = layer(whole, self.zoom)
+            _part(pixels, box, where)[:] = self._looked_up(grid, self.surface, where)
             return self.orientation.array(pixels)
         # A grid that is smaller than the window is drawn once, for all its copies.
-        grid = layer(whole, self.zoom) if whole.area < box.area else None
-        for part, copy in self._few_copies:
+        once = layer(whole, self.zoom) if whole.area < box.area else None
+        for part, copy in copies:
             if (where := self._pixels_in(part)).area:
                 shown = self._squares_of(copy.to_grid(self._first_cells(where)))
-                piece = layer(shown, self.zoom) if grid is None else _part(grid, whole, shown)
+                piece = layer(shown, self.zoom) if once is None else _part(once, whole, shown)
                 _part(pixels, box, where)[:] = copy.orientation.array(piece)
         return self.orientation.array(pixels)
 
-    @cached_property
-    def _few_copies(self) -> list[tuple[Box, Copy]] | None:
-        return self.copies(FEW_COPIES)
+    def _looked_up(self, grid: Pixels, surface: Surface, where: Box) -> Pixels:
+        """Some pixels, each from the grid's square that it shows.
 
-    @cached_property
-    def _folded(self) -> tuple[Box, NDArray[np.int64]]:
-        """The pixels on land, and the flat index of the square of the grid that each shows."""
-        assert self.surface is not None
-        assert self.land is not None
-        where = self._pixels_in(self.land)
-        width, height = self.surface.width, self.surface.height
-        period = 2 * width * height  # of any paving, shifted or not: far windows fit 64 bits
-        side = pow(2, self.zoom, period)
-        across = where.x * side % period + np.arange(where.width) * side
-        down = where.y * side % period + np.arange(where.height) * side
-        squares = self.surface.fold(across % period, down[:, None] % period)
-        if self.zoom:
-            y, x = np.divmod(squares, width)
-            zoom = min(self.zoom, 32)
-            squares = (y >> zoom) * self._squares_of(self.surface.box).width + (x >> zoom)
-        return where, squares
+        A paving repeats, so only the distinct columns and rows are folded; and however far away
+        they are, their places within a repeat fit 64 bits.
+        """
+        width, height, (slid_across, slid_down) = surface.width, surface.height, surface.shift
+        repeats = (
+            2 * width * (height if slid_down else 1),
+            2 * height * (width if slid_across else 1),
+        )
+        (xs, columns), (ys, rows) = (
+            np.unique(self._places(start, count, repeat), return_inverse=True)
+            for start, count, repeat in zip(where[:2], where[2:], repeats, strict=True)
+        )
+        y, x = np.divmod(surface.fold(xs, ys[:, np.newaxis]), width)
+        zoom = min(self.zoom, MAX_SIDE.bit_length())
+        squares: Pixels = grid[y >> zoom, x >> zoom]
+        return squares.take(columns, axis=1).take(rows, axis=0)
+
+    def _places(self, start: int, count: int, repeat: int) -> NDArray[np.int64]:
+        """The first cells of a line of pixels, modulo a repeat."""
+        side = pow(2, self.zoom, repeat)
+        return (start * side % repeat + np.arange(count) * side) % repeat
 
     def _pixels_in(self, cells: Box) -> Box:
         """The pixels whose first cell lies in a box."""

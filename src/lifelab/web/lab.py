@@ -6,21 +6,15 @@ from time import perf_counter
 from typing import NamedTuple
 
 from lifelab.core.errors import LifeError
-from lifelab.core.surface import Surface
 from lifelab.universe import Universe
 from lifelab.universe.history import EngineOptions, History, Snapshot
+from lifelab.web.counters import keep_count, worth_counting
 from lifelab.web.player import Player
 from lifelab.web.settings import Settings
 from lifelab.web.trace import Trace
 
 HISTORY_SHARE = 8  # the history may take one part in so many of the memory budget
-COUNTED_GRID = 2**18  # cells: a grid up to this size keeps count unless told not to
-COUNTED_CELLS = 2**20  # live cells: a universe opened with more starts with its counters off
-COUNTED_LEAP = 2**12  # generations: a longer leap turns off counters that nothing is using
-
-
-def worth_counting(surface: Surface | None) -> bool:
-    return surface is not None and surface.box.area <= COUNTED_GRID
+LONG_LEAP = 2**12  # generations: a longer one turns off counters that nothing is using
 
 
 class Toggled(NamedTuple):
@@ -62,11 +56,19 @@ class Lab:
         return self._snapshot
 
     def configure(self, settings: Settings) -> None:
-        self._count(settings)
+        keep_count(self.universe, settings)
         self.settings = settings
         self._spare_counters(settings.stride)
         if self.player.running:
             self.player.run(self.settings)
+
+    def recount(self) -> None:
+        """Keep count as the settings demand, or else say why not."""
+        try:
+            keep_count(self.universe, self.settings)
+        except LifeError as error:
+            self.configure(self.settings.without_counters())
+            self.notices.append(f"the counters have been turned off: {error}")
 
     def reset_counters(self) -> None:
         self.togglings, self.toggled, self.player.stopped = 0, None, ""
@@ -83,7 +85,8 @@ class Lab:
             yield self.universe
         except Exception:
             if self.state != state:
-                self._adopt(before)
+                self._restore(before)
+            self.recount()
             raise
         self._record(label, before)
         self.player.stopped = ""
@@ -148,6 +151,7 @@ class Lab:
             self._depart()
         start = perf_counter()
         self.player.work()
+        self.recount()  # the pattern may have outgrown its counters
         if not self.player.running:  # a run is sampled by its frames
             self.trace.note(self.universe.generation, self.universe.population)
         self._worked += perf_counter() - start
@@ -166,7 +170,7 @@ class Lab:
     def _adopt(self, snapshot: Snapshot) -> None:
         """Carry on from a snapshot under the same settings, with the counters at zero."""
         self._restore(snapshot)
-        self._recount()
+        self.recount()
 
     def _restore(self, snapshot: Snapshot) -> None:
         start = perf_counter()
@@ -181,28 +185,13 @@ class Lab:
         self.settings = self.settings.changed(
             counting=worth_counting(self.universe.surface), exponent=0
         )
-        if self.universe.population > COUNTED_CELLS:
-            self.settings = self.settings.without_counters()
-        self._recount()
+        self.recount()
         self.togglings, self.toggled = 0, None
         self.notices += self.universe.notices
 
-    def _recount(self) -> None:
-        try:
-            self._count(self.settings)
-        except LifeError as error:
-            self.settings = self.settings.without_counters()
-            self.notices.append(f"the counters are off, since {error}")
-
-    def _count(self, settings: Settings) -> None:
-        if not (settings.counting or settings.needs_counters):
-            self.universe.untrack()
-        elif not self.universe.activity:
-            self.universe.track()
-
     def _spare_counters(self, leap: int) -> None:
         """Counters see every generation, so with them no engine can leap."""
-        if leap <= COUNTED_LEAP or not self.universe.activity:
+        if leap <= LONG_LEAP or not self.universe.activity:
             return
         if self.settings.needs_counters:
             self.notices.append("the counters are in use, so this goes one generation at a time")

@@ -18,7 +18,8 @@ from pydantic_core import to_json
 from lifelab.core.errors import LifeError
 from lifelab.web import commands
 from lifelab.web.autosave import Autosave
-from lifelab.web.commands.base import Desk, Job
+from lifelab.web.commands.base import Desk
+from lifelab.web.jobs import Job
 from lifelab.web.lab import Lab
 from lifelab.web.player import SLICE
 
@@ -69,7 +70,7 @@ class Session:
 
     def attach(self, outlet: Outlet | None) -> None:
         """Serve another page, or none. With none, a running universe waits."""
-        self._desk.cancel_jobs()
+        self._desk.jobs.cancel()
         self._desk, self._outlet, self._due = Desk(self.lab), outlet, None
 
     def _live(self) -> None:
@@ -83,7 +84,7 @@ class Session:
                 _say(self._outlet, notice=self.lab.notices.pop(0))
             if self._frame_wait() == 0:
                 self._show()
-        self._desk.cancel_jobs()
+        self._desk.jobs.cancel()
         self._autosave.close()
 
     def _take_commands(self) -> bool:
@@ -143,7 +144,11 @@ class Session:
             self._changed()  # so that the page's controls go back to the truth
             return
         if isinstance(result, Job):
-            self._desk.start(result, lambda work: _answer(outlet, number, work))
+            self._desk.jobs.start(result).add_done_callback(
+                lambda job: _answer(
+                    outlet, number, lambda: None if job.cancelled() else job.result()
+                )
+            )
         elif number is not None:
             _answer(outlet, number, lambda: result)
 

@@ -11,7 +11,8 @@ from lifelab.analysis.collisions import Collision
 from lifelab.core.names import plain
 from lifelab.core.numbers import brief, digits
 from lifelab.universe.history import Snapshot
-from lifelab.web.commands.base import Command, Desk, Job, Progress
+from lifelab.web.commands.base import Command, Desk
+from lifelab.web.jobs import Job, Progress
 from lifelab.web.sketch import sketch
 from lifelab.web.wire import Region, texts
 
@@ -63,11 +64,13 @@ class Collisions(Command):
 
 
 class Cancel(Command):
+    """Give up a job, whose reply is then null."""
+
     quiet = True
     job: str
 
     def apply(self, desk: Desk) -> None:
-        desk.cancel_jobs(self.job)
+        desk.jobs.cancel(self.job)
 
 
 def _report(found: Identification, now: int) -> object:

@@ -17,7 +17,8 @@ from lifelab.core.pattern import Pattern
 from lifelab.core.surface import Surface
 from lifelab.pictures.viewport import Viewport
 from lifelab.web.commands.base import Command, Desk
-from lifelab.web.lab import Lab, Toggled, worth_counting
+from lifelab.web.counters import worth_counting
+from lifelab.web.lab import Lab, Toggled
 from lifelab.web.sketch import sketch
 from lifelab.web.wire import Point, Region, Whole
 
@@ -178,8 +179,7 @@ class Redo(Command):
 def _resurface(lab: Lab, surface: Surface | None) -> None:
     universe = lab.universe
     bounds = universe.bounds
-    if not worth_counting(surface):
-        lab.configure(lab.settings.changed(counting=False))
+    universe.untrack()
     if surface and not universe.surface and bounds and not surface.box.covers(bounds):
         # The plane has no corner to keep in place, so its cells go to the middle of the grid.
         x, y = (surface.width - bounds.width) // 2, (surface.height - bounds.height) // 2
@@ -190,6 +190,8 @@ def _resurface(lab: Lab, surface: Surface | None) -> None:
             universe.schedule(generation, wave.moved(x - bounds.x, y - bounds.y))
     if lost := universe.resurface(surface):
         lab.notices.append(f"live cells that did not fit: {brief(lost)}. Undo brings them back")
+    lab.settings = lab.settings.changed(counting=lab.settings.counting and worth_counting(surface))
+    lab.recount()
 
 
 COMMANDS: dict[str, type[Command]] = {

@@ -8,16 +8,18 @@ from typing import Literal
 from pydantic import Base64Bytes
 
 from lifelab import catalogue, formats, pictures
-from lifelab.core.errors import LifeError
+from lifelab.core.errors import LifeError, LimitError
 from lifelab.core.names import plain
 from lifelab.core.numbers import brief
 from lifelab.core.orientation import Orientation
 from lifelab.pictures.palette import Palette
 from lifelab.universe.history import Snapshot
-from lifelab.web.commands.base import Command, Desk, Job
+from lifelab.web.commands.base import Command, Desk
+from lifelab.web.jobs import Job
 from lifelab.web.wire import Region
 
 LARGEST_FILE = 32 * 2**20  # bytes, as sent: a gzipped file may unpack to more
+MOST_COPIED = 10_000_000  # live cells
 SHOWS = {"cells": "state", "transitions": "transitions", "live": "heat", "changed": "changes"}
 
 
@@ -54,8 +56,12 @@ class Copy(Command):
     def apply(self, desk: Desk) -> str:
         universe = desk.lab.universe
         pattern = universe.read(self.box) if self.box else universe.pattern
+        if pattern.population > MOST_COPIED:
+            raise LimitError(
+                f"the clipboard takes at most {MOST_COPIED:,} live cells; download a file instead"
+            )
         document = formats.Document(pattern.oriented(self.view).at(0, 0), universe.rule)
-        return formats.dumps(document, "rle", min(universe.memory, 8 * LARGEST_FILE))[0]
+        return formats.dumps(document, "rle", universe.memory)[0]
 
 
 class Download(Command):

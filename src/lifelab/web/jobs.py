@@ -1,0 +1,48 @@
+"""Long work, such as identifying, done on threads of its own so that the lab goes on answering."""
+
+from collections.abc import Callable
+from concurrent.futures import CancelledError, Future, InvalidStateError
+from contextlib import suppress
+from threading import Thread
+from typing import NamedTuple
+
+Progress = Callable[..., None]
+
+
+class Job(NamedTuple):
+    """`work` must leave the lab alone and call its argument often, which raises if cancelled."""
+
+    name: str
+    work: Callable[[Progress], object]
+
+
+class Jobs:
+    """At most one of each name: starting another cancels the first."""
+
+    def __init__(self) -> None:
+        self._futures: dict[str, Future[object]] = {}
+
+    def start(self, job: Job) -> Future[object]:
+        self.cancel(job.name)
+        future = self._futures[job.name] = Future()
+
+        def progress(*_: object) -> None:
+            if future.cancelled():
+                raise CancelledError
+
+        def work() -> None:
+            with suppress(InvalidStateError):  # cancelled, so nobody is waiting
+                try:
+                    future.set_result(job.work(progress))
+                except Exception as error:
+                    future.set_exception(error)
+
+        # A daemon, unlike an executor's thread, cannot keep the server from stopping.
+        Thread(target=work, name="lifelab-job", daemon=True).start()
+        return future
+
+    def cancel(self, name: str | None = None) -> None:
+        """One job or all. Its future is done at once, though its thread may take a moment."""
+        for each, future in self._futures.items():
+            if name in (None, each):
+                future.cancel()
