@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lifelab import LifeError, Pattern, Rule, Surface, Universe, identify, load
+from lifelab.analysis import separate
 from lifelab.core.rule import LIFE
 from tests import oracle
 from tests.strategies import THIRTEEN
@@ -115,6 +116,14 @@ def test_oscillators_of_many_periods_need_not_be_run_for_their_common_multiple()
     found = identify(together(*((name, 50 * n, 0) for n, name in enumerate(names))))
     assert (found.kind, found.period, len(found.objects)) == ("oscillator", 19_320, 5)
     assert found.generations < 1000
+
+
+def test_oscillators_that_are_packed_close_are_told_apart():
+    shuttle = "xp46_033y133zzzckgsxsgkczz0cc"
+    universe = together((shuttle, 0, 0), ("pentadecathlon", 20, 8, "Clock"), ("tumbler", -14, 9))
+    assert separate(universe.pattern, max_period=64) is None
+    found = identify(universe, generations=480)
+    assert (found.kind, found.period, len(found.objects)) == ("oscillator", 4830, 3)
 
 
 def test_a_glider_that_is_part_of_an_oscillator_does_not_escape():

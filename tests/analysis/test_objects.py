@@ -8,7 +8,10 @@ from lifelab import LifeError, Orientation, Pattern, Rule, Universe, identify, l
 from lifelab.analysis import separate
 from lifelab.analysis.census import count, count_by_name
 from lifelab.analysis.names import name_of, names
-from lifelab.analysis.period import speed
+from lifelab.analysis.patch import Patch
+from lifelab.analysis.period import known_cycle, speed
+from lifelab.analysis.pseudo import pieces
+from lifelab.core.rule import LIFE
 from tests.oracle import data, live_cells, picture, run
 
 
@@ -95,6 +98,16 @@ def test_pseudo_objects_are_split_and_true_ones_are_not(pattern, expected):
 def test_objects_that_need_no_neighbour_but_some_partner_are_shared_out():
     two_pairs = picture("O..O.O..O", "OOOO.OOOO", ".........", "OOOO.OOOO", "O..O.O..O")
     assert count(separate(two_pairs)) == {"xs12_raar": 2}
+
+
+def test_a_cycle_too_long_to_search_is_still_split_where_its_parts_are_far_apart():
+    pattern = together(("pentadecathlon", 0, 0), ("tumbler", 600, 0), ("block", 300, 300))
+    parts = pieces(known_cycle(Patch.from_pattern(pattern), LIFE))
+    assert sorted((cycle.period, x, y) for cycle, x, y in parts) == [
+        (1, 300, 300),
+        (14, 600, 0),
+        (15, 0, 0),
+    ]
 
 
 def test_an_object_has_its_own_cells_where_they_lie():

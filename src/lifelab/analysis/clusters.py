@@ -92,9 +92,14 @@ def in_reading_order(cells: Cells) -> Cells:
 def difference(some: Cells, others: Cells) -> Cells:
     """The cells that are in just one of two sets, in reading order."""
     cells = in_reading_order(np.concatenate([some, others]))
-    twins = np.zeros(len(cells) + 1, np.bool_)
-    twins[1:-1] = (cells[1:, 0] == cells[:-1, 0]) & (cells[1:, 1] == cells[:-1, 1])
-    return cells[~(twins[1:] | twins[:-1])]
+    repeats = _repeats(cells)
+    return cells[~(repeats[1:] | repeats[:-1])]
+
+
+def union(some: Cells, others: Cells) -> Cells:
+    """In reading order."""
+    cells = in_reading_order(np.concatenate([some, others]))
+    return cells[~_repeats(cells)[:-1]]
 
 
 def inside(cells: Cells, box: Box) -> Cells:
@@ -105,6 +110,13 @@ def inside(cells: Cells, box: Box) -> Cells:
 
 def box_of(cells: Cells) -> Box:
     return Box.between(*cells.min(axis=0).tolist(), *(cells.max(axis=0) + 1).tolist())
+
+
+def _repeats(cells: Cells) -> NDArray[np.bool_]:
+    """Whether each cell is the same as the one before, and then one more False."""
+    repeats = np.zeros(len(cells) + 1, np.bool_)
+    repeats[1:-1] = (cells[1:, 0] == cells[:-1, 0]) & (cells[1:, 1] == cells[:-1, 1])
+    return repeats
 
 
 def _squeezed(axis: Indices, reach: int) -> Indices:

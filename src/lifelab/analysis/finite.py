@@ -26,7 +26,7 @@ def objects_on(
     Whatever does not carry on just as it would on the plane is one last object, with no apgcode.
     """
     live = universe.pattern.cells(universe.memory)
-    flocks = [_once_each(flock, surface) for flock in _unfolded(surface, universe, period)]
+    flocks = [_once_each(flock, surface) for flock in _unfolded(surface, universe, period, tick)]
     for age in range(1, period + 1):
         tick()
         if not (flocks := [flock for flock in flocks if len(flock.places)]):
@@ -45,7 +45,9 @@ def objects_on(
     return objects
 
 
-def _unfolded(surface: Surface, universe: Universe, period: int) -> tuple[Flock, ...]:
+def _unfolded(
+    surface: Surface, universe: Universe, period: int, tick: Callable[[], object]
+) -> tuple[Flock, ...]:
     """The objects in a window on the grid and its copies, but for those that its rim may cut."""
     window = surface.box.grown(min(MARGIN, 8 + max(surface.width, surface.height)))
     pattern = universe.read(window)
@@ -53,7 +55,7 @@ def _unfolded(surface: Surface, universe: Universe, period: int) -> tuple[Flock,
     cells = pattern.cells(universe.memory)
     labels, inner = cluster(cells), window.grown(-REACH)
     on_rim = ((cells < (inner.x, inner.y)) | (cells >= (inner.right, inner.bottom))).any(axis=1)
-    sieve = Sieve(universe.rule, min(max(period, 64), MAX_PERIOD), 24)
+    sieve = Sieve(universe.rule, min(max(period, 64), MAX_PERIOD), 24, tick)
     sifted = sieve.partial(cells[~np.isin(labels, labels[on_rim])], 0, failures=len(cells))
     return object_by_object(sifted[0]).flocks if sifted else ()
 

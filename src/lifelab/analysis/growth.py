@@ -119,7 +119,8 @@ def _population_period(replay: Replay, age: int) -> int | None:
 
 class _Prover:
     def __init__(self, replay: Replay, age: int) -> None:
-        self._replay, self._age, self._sieve = replay, age, Sieve(replay.rule, 64, 12)
+        self._replay, self._age = replay, age
+        self._sieve = Sieve(replay.rule, 64, 12, replay.tick)
         self._now = replay.at(age)
         self._cells = replay.cells(self._now)
 

@@ -9,6 +9,9 @@ from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
 from itertools import combinations
 
+import numpy as np
+
+from lifelab.analysis.clusters import cluster
 from lifelab.analysis.patch import Patch, box_round, stride_for, successor
 from lifelab.analysis.period import Cycle, known_cycle
 from lifelab.core.rule import Rule
@@ -26,14 +29,21 @@ Piece = tuple[Cycle, int, int]  # a cycle and the place of its first phase
 def pieces(cycle: Cycle) -> tuple[Piece, ...]:
     """The objects of which a cycle is made: just itself, unless it is a pseudo-object."""
     film = _Film(cycle)
-    parts = film.parts()
+    parts = list(map(film.first_frame, film.parts())) if film.live else _far_apart(cycle)
     if len(parts) < 2:
         return ((cycle, 0, 0),)
     found: list[Piece] = []
-    for patch in map(film.first_frame, parts):
+    for patch in parts:
         own = known_cycle(patch.shape, cycle.rule)
         found += [(piece, patch.x + x, patch.y + y) for piece, x, y in pieces(own)]
     return tuple(found)
+
+
+def _far_apart(cycle: Cycle) -> list[Patch]:
+    """The parts of the first phase whose envelopes share no neighbour."""
+    cells = cycle.phases[0].cells()
+    labels = cluster(np.concatenate([cells, cycle.envelope_cells]))[: len(cells)]
+    return [Patch.from_cells(cells[labels == label]) for label in np.unique(labels)]
 
 
 class _Film:
@@ -44,7 +54,7 @@ class _Film:
         self.frame = self.box.height * self.stride
         self.length = cycle.period * self.frame
         self.lap = self.length + cycle.displacement[1] * self.stride + cycle.displacement[0]
-        self.live = 0  # a film too long to search has no islands, so it stays whole
+        self.live = 0  # stays so if the film is too long to search
         if self.length * (cycle.period + max(self.box[2:])) <= MAX_FLOOD:
             self.live = sum(
                 each.within(self.box) << t * self.frame for t, each in enumerate(frames)

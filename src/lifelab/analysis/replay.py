@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from lifelab.analysis.ash import NO_CELLS
+from lifelab.analysis.clusters import union
 from lifelab.analysis.patch import Cells, Patch
 from lifelab.core.pattern import Pattern
 from lifelab.universe.universe import Universe
@@ -67,6 +68,15 @@ class Replay:
         while generations := generations - bench.advance(generations):
             self.tick()
         return bench.pattern
+
+    def envelope(self, pattern: Pattern, generations: int) -> Cells:
+        """Every cell that is live in so many generations."""
+        bench, cells = self.bench(pattern), NO_CELLS
+        for _ in range(generations):
+            self.tick()
+            cells = union(cells, self.cells(bench.pattern))
+            bench.step()
+        return cells
 
     def bench(self, pattern: Pattern) -> Universe:
         """A universe that holds a pattern until it is next needed."""

@@ -10,11 +10,14 @@ from lifelab.analysis.objects import MAX_SPAN, require_analysable
 from lifelab.analysis.replay import Replay
 from lifelab.analysis.sieve import Sieve
 from lifelab.core.errors import LimitError
+from lifelab.core.pattern import Pattern
 from lifelab.universe.stop import Stop
 from lifelab.universe.universe import Universe
 
 STRIDE = 60  # a multiple of the commonest periods, so that ash has one population at every look
 FIRST_THOROUGH = 8 * STRIDE
+_CONFINED = 16  # cells by which a pattern may spread and yet be taken for oscillators
+_MOST_READ = 2**22  # live cells, over all the generations of an envelope
 _FEW = 2_000  # live cells, few enough to sift before any generation has passed
 
 
@@ -45,7 +48,7 @@ class Watch:
     def sieve(self) -> Sieve:
         """The effort spent on a proof stays in proportion to that spent on running."""
         effort = min(self.age, 2**17)
-        return Sieve(self.replay.rule, max(64, effort // 16), 24 + effort // 64)
+        return Sieve(self.replay.rule, max(64, effort // 16), 24 + effort // 64, self.replay.tick)
 
     def look(self, last: bool = False) -> Ash | None:
         """The final ash, if the universe can be shown to be that now."""
@@ -66,7 +69,19 @@ class Watch:
                 raise
             return None
         self.replay.remember(age, pattern)
-        return self.sieve.final(self.replay.cells(pattern), age) if quiet or self.thorough else None
+        return self._sift(pattern) if quiet or self.thorough else None
+
+    def _sift(self, pattern: Pattern) -> Ash | None:
+        replay, sieve = self.replay, self.sieve
+        cells = replay.cells(pattern)
+        ash = sieve.final(cells, self.age)
+        earlier = replay.at(replay.ages[len(replay.ages) // 2])
+        spread = max(pattern.width - earlier.width, pattern.height - earlier.height)
+        if ash or not self.thorough or spread > _CONFINED:
+            return ash
+        # Oscillators that are packed close can be told apart only by where each one ever reaches.
+        generations = min(sieve.max_period, _MOST_READ // len(cells))
+        return sieve.final(cells, self.age, replay.envelope(pattern, generations))
 
 
 def settles_at(replay: Replay, ash: Ash) -> int:

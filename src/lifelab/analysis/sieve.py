@@ -1,6 +1,7 @@
 """Sifting cells into ash: finding clusters that repeat alone and leave each other alone."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,7 +17,7 @@ from lifelab.analysis.clusters import (
     linked,
 )
 from lifelab.analysis.patch import Cells, Patch
-from lifelab.analysis.period import Velocity, cycle_of
+from lifelab.analysis.period import Cycle, Velocity, cycle_of
 from lifelab.core.rule import Rule
 
 MAX_CLUSTER = 2**22  # cells, live or dead, in the box of a cluster
@@ -26,16 +27,20 @@ MAX_CLUSTER = 2**22  # cells, live or dead, in the box of a cluster
 class Sieve:
     """How hard to look: for periods up to `max_period`, in clusters of parts up to `reach` apart.
 
-    Cells are always given in reading order.
+    Cells are always given in reading order. `tick` is called often, and may raise.
     """
 
     rule: Rule
     max_period: int
     reach: int
+    tick: Callable[[], object] = lambda: None
 
-    def final(self, cells: Cells, generation: int) -> Ash | None:
-        """The cells as ash in which nothing will ever meet, if they can be shown to be that."""
-        labels = cluster(cells)
+    def final(self, cells: Cells, generation: int, glue: Cells = NO_CELLS) -> Ash | None:
+        """The cells as ash in which nothing will ever meet, if they can be shown to be that.
+
+        Cells that `glue` would join into a cluster are kept together from the start.
+        """
+        labels = cluster(np.concatenate([cells, glue]))[: len(cells)]
         while sifted := self._sift(cells, labels, generation, failures=0):
             ash, labels, _ = sifted
             if (clash := ash.next_clash()) is None:
@@ -63,7 +68,7 @@ class Sieve:
             clusters = Clusters(cells, labels)
             flocks, owners, links, lost = [], [], [], []
             for shape, members in clusters.by_shape(MAX_CLUSTER):
-                if cycle := shape and cycle_of(shape, self.rule, self.max_period):
+                if cycle := shape and self._cycle(shape):
                     flocks.append(Flock(cycle, clusters.corners[members]))
                     owners.append(clusters.labels[members])
                     continue
@@ -94,12 +99,14 @@ class Sieve:
             together = cells[np.isin(labels, company)]
             if np.prod(np.ptp(together, axis=0) + 32.0) > MAX_CLUSTER:
                 break
-            if len(together) > tried:
-                shape = Patch.from_cells(together).shape
-                if cycle_of(shape, self.rule, self.max_period):
-                    return company
+            if len(together) > tried and self._cycle(Patch.from_cells(together).shape):
+                return company
             margin, tried = 2 * margin, len(together)
         return labels[:0]
+
+    def _cycle(self, shape: Patch) -> Cycle | None:
+        self.tick()
+        return cycle_of(shape, self.rule, self.max_period)
 
 
 def _touching(flocks: list[Flock], owners: list[Indices]) -> Indices:
