@@ -67,7 +67,7 @@ def stays_clear(streams: Fleet, others: Fleet) -> bool:
     zero, one = Fraction(0), Fraction(1)
     for x, y in [(one, zero), (zero, one), (ux, uy), (-uy, ux), (-vy, vx)]:
         for nx, ny in [(x, y), (-x, -y)]:
-            if max(0, nx * ux + ny * uy) <= nx * vx + ny * vy:
+            if max(zero, nx * ux + ny * uy) <= nx * vx + ny * vy:
                 normal = np.array([float(nx), float(ny)])
                 ends = _shadow(streams, normal, MARGIN)[1]
                 clear |= ends[:, None] < _shadow(others, normal, 0)[0]
