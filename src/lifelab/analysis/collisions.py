@@ -12,7 +12,7 @@ from itertools import islice, product
 
 from lifelab.analysis.answer import Identification
 from lifelab.analysis.clusters import REACH
-from lifelab.analysis.identification import identify, own_copy
+from lifelab.analysis.identification import Subject, identify, own_copy
 from lifelab.analysis.notation import ANCESTORS, short
 from lifelab.analysis.patch import Patch
 from lifelab.analysis.period import Cycle, cycle_of, direction
@@ -22,7 +22,6 @@ from lifelab.core.names import choose
 from lifelab.core.orientation import Orientation
 from lifelab.core.pattern import Pattern
 from lifelab.core.rule import LIFE, Rule
-from lifelab.loading import Source
 from lifelab.universe.universe import Universe
 
 TABLES = ("crossing", "head-on")
@@ -93,7 +92,7 @@ def table(
 
 
 def against(
-    target: Source | Universe,
+    target: Subject,
     rule: Rule | str | None = None,
     generations: int | None = None,
     progress: Progress | None = None,

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from os import PathLike
 
 from lifelab.analysis.answer import Identification, Kind
 from lifelab.analysis.apgcode import MAX_AREA, apgcode_of, prefix
@@ -16,17 +17,19 @@ from lifelab.analysis.period import MAX_FILM, MAX_PERIOD, known_cycle
 from lifelab.analysis.replay import Replay
 from lifelab.analysis.settling import Watch, period_of, settles_at
 from lifelab.core.numbers import whole
+from lifelab.core.pattern import Pattern
 from lifelab.core.rule import Rule
 from lifelab.core.surface import Surface
-from lifelab.loading import Source, load
 from lifelab.universe.universe import Universe
+
+Subject = Pattern | Universe | str | PathLike[str]
 
 GENERATIONS = 100_000
 CROWD = 1_000_000  # live cells gained, after which a pattern is given up on by default
 
 
 def identify(
-    subject: Source | Universe,
+    subject: Subject,
     *,
     rule: Rule | str | None = None,
     generations: int | None = None,
@@ -61,9 +64,11 @@ def identify(
     return replace(found, generations=universe.generation - start)
 
 
-def own_copy(subject: Source | Universe, rule: Rule | str | None) -> Universe:
+def own_copy(subject: Subject, rule: Rule | str | None) -> Universe:
     """A universe that can be run without touching the caller's."""
     if not isinstance(subject, Universe):
+        from lifelab.loading import load
+
         return load(subject, rule=rule)
     universe = subject.copy()
     if rule is not None:
