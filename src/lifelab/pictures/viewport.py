@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import islice
 
 import numpy as np
@@ -33,14 +34,14 @@ class Viewport:
     zoom: int = 0
     surface: Surface | None = None
 
-    @property
+    @cached_property
     def box(self) -> Box:
         """The pixels in view, before they are turned for the display."""
         dx, dy = self.orientation.inverse.point(self.width - 1, self.height - 1)
         x, y = self.x >> self.zoom, self.y >> self.zoom
         return Box(x + min(dx, 0), y + min(dy, 0), abs(dx) + 1, abs(dy) + 1)
 
-    @property
+    @cached_property
     def cells(self) -> Box:
         """The cells of the paving that are in view."""
         return Box(*(number << self.zoom for number in self.box))
@@ -59,7 +60,7 @@ class Viewport:
         x, y, _, _ = copy.to_grid(Box(self.x, self.y, 1, 1))
         return replace(self, x=x, y=y, orientation=copy.orientation.then(self.orientation))
 
-    @property
+    @cached_property
     def land(self) -> Box | None:
         """The cells in view that are not Desert."""
         if self.surface is None:
@@ -82,7 +83,7 @@ class Viewport:
         Zoomed out, a pixel shows the grid's square that holds the pixel's first cell, so a copy
         whose edges fall between pixels is placed to the nearest one.
         """
-        if self.surface is None:
+        if self.surface is None or self.surface.box.covers(self.cells):
             return self.orientation.array(layer(self.box, self.zoom))
         box, whole = self.box, self._squares_of(self.surface.box)
         pixels = np.zeros((box.height, box.width), np.uint8)

@@ -101,10 +101,15 @@ class Lab:
         self._settle_in()
 
     def undo(self) -> None:
-        self._adopt(self.history.undo(self.snapshot()))
+        self._revisit(self.history.undo(self.snapshot()))
 
     def redo(self) -> None:
-        self._adopt(self.history.redo(self.snapshot()))
+        self._revisit(self.history.redo(self.snapshot()))
+
+    def _revisit(self, snapshot: Snapshot) -> None:
+        if snapshot.document.name != self.universe.name:
+            self.trace.samples.clear()  # they are another universe's
+        self._adopt(snapshot)
 
     # Moving in time
 
