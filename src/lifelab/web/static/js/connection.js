@@ -35,6 +35,7 @@ export function ask(type, details = {}) {
     if (!greeted) throw new Refusal("the server is not there to do that");
     waiting.set(++lastId, { resolve, reject });
     send(type, { ...details, id: lastId });
+    element("working").hidden = false;
   });
 }
 
@@ -50,6 +51,7 @@ export function connect() {
     waiting.clear();
     element("offline").textContent = reason || "Lost the server. Trying to reach it again…";
     element("offline").hidden = false;
+    element("working").hidden = true;
     setTimeout(connect, RETRY_SECONDS * 1000);
   };
 }
@@ -65,6 +67,7 @@ function hear({ id, result, error, notice, session, library }) {
   if (notice) tell(notice);
   const asker = waiting.get(id);
   waiting.delete(id);
+  element("working").hidden = !waiting.size;
   if (error === undefined) asker?.resolve(result);
   else if (asker) asker.reject(new Refusal(error));
   else tell(error, "error");
