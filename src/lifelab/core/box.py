@@ -1,6 +1,9 @@
 """Rectangles of cells. x runs across and y down."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
+
+from lifelab.core.numbers import whole, wholes
 
 
 class Box(NamedTuple):
@@ -10,6 +13,12 @@ class Box(NamedTuple):
     y: int
     width: int
     height: int
+
+    @classmethod
+    def of(cls, box: Iterable[int]) -> "Box":
+        """From an argument: any four whole numbers."""
+        x, y, width, height = wholes("a box", box, *cls._fields)
+        return cls(x, y, whole("the width", width, 0), whole("the height", height, 0))
 
     @classmethod
     def between(cls, left: int, top: int, right: int, bottom: int) -> "Box":
@@ -49,6 +58,11 @@ class Box(NamedTuple):
             max(self.right, other.right),
             max(self.bottom, other.bottom),
         )
+
+    def squares(self, level: int) -> "Box":
+        """The squares of side 2^level that meet it, counted in such squares."""
+        right, bottom = -(-self.right >> level), -(-self.bottom >> level)
+        return Box.between(self.x >> level, self.y >> level, right, bottom)
 
     def covers(self, other: "Box") -> bool:
         return self.union(other) == self

@@ -6,6 +6,7 @@ from functools import cache
 
 import psutil
 
+from lifelab.core.box import Box
 from lifelab.core.errors import LifeError, LimitError
 from lifelab.core.numbers import brief, whole
 
@@ -45,3 +46,9 @@ def require(size: int, what: str, memory: int | None = None, advice: str = "") -
             f"{what} needs {describe(size)}, over the memory budget of {describe(limit)}; "
             f"{advice}{', or ' if advice else ''}raise the budget with --memory (memory= in Python)"
         )
+
+
+def require_array(box: Box, item_size: int, memory: int | None, advice: str = "") -> None:
+    """Refuse an array over a box unless it fits the budget. Even an empty row counts."""
+    what = f"an array of {brief(box.width)} by {brief(box.height)} cells"
+    require(item_size * max(box.area, box.width, box.height), what, memory, advice)

@@ -2,7 +2,11 @@
 
 import operator
 import re
+import reprlib
+from collections.abc import Iterable
 from decimal import Decimal
+from itertools import islice
+from numbers import Real
 from typing import SupportsIndex
 
 from lifelab.core.errors import LifeError, LimitError
@@ -12,15 +16,23 @@ MAX_DIGITS = 30_000
 
 def whole(what: str, value: SupportsIndex | float, least: int | None = None) -> int:
     """`value` as a Python integer. A float such as 1e9 will do if it has no fraction."""
-    if isinstance(value, float) and value.is_integer():
+    try:
+        number = operator.index(value)  # type: ignore[arg-type]
+    except TypeError:
+        if not (isinstance(value, Real) and float(value).is_integer()):
+            raise LifeError(f"{what} must be a whole number, not {_shown(value)}") from None
         number = int(Decimal(repr(float(value))))  # 1e30 means ten to the 30th, not its double
-    elif isinstance(value, (int, SupportsIndex)):  # testing a protocol takes microseconds
-        number = operator.index(value)
-    else:
-        raise LifeError(f"{what} must be a whole number, not {value!r}")
     if least is not None and number < least:
         raise LifeError(f"{what} must be at least {least}, not {brief(number)}")
     return number
+
+
+def wholes(what: str, values: Iterable[SupportsIndex | float], *names: str) -> list[int]:
+    """A Python integer for each of the names, such as the x and y of a position."""
+    given = list(islice(values, len(names) + 1)) if isinstance(values, Iterable) else []
+    if len(given) != len(names):
+        raise LifeError(f"{what} must be ({', '.join(names)}), not {_shown(values)}")
+    return list(map(whole, names, given))
 
 
 def parse_count(text: str) -> int:
@@ -51,3 +63,8 @@ def digits(number: int) -> str:
 def brief(number: int) -> str:
     """For messages: `1,234`, or `1.07e+301` when the digits would not fit a line."""
     return f"{number:,}" if abs(number) < 10**21 else f"{Decimal(number):.2e}"
+
+
+def _shown(value: object) -> str:
+    """Any argument, on part of one line."""
+    return " ".join(reprlib.repr(value).split())

@@ -1,5 +1,6 @@
 """A pattern: live cells in a frame, somewhere on the plane."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,7 +11,7 @@ from lifelab.core.bitmap import BAND, Bitmap, row_bytes
 from lifelab.core.box import Box
 from lifelab.core.celllist import MAX_SPAN, CellList
 from lifelab.core.errors import LifeError
-from lifelab.core.memory import require
+from lifelab.core.memory import require, require_array
 from lifelab.core.numbers import brief, whole
 from lifelab.core.orientation import Orientation
 from lifelab.core.quadtree import Quadtree, level_for
@@ -33,8 +34,8 @@ class Pattern:
     body: Bitmap | CellList | Quadtree
 
     @classmethod
-    def empty(cls, frame: Box = Box(0, 0, 0, 0)) -> "Pattern":  # noqa: B008
-        return cls(frame, CellList(np.zeros((0, 2), np.int64)))
+    def empty(cls, frame: Iterable[int] = (0, 0, 0, 0)) -> "Pattern":
+        return cls(Box.of(frame), CellList(np.zeros((0, 2), np.int64)))
 
     @classmethod
     def from_array(cls, cells: ArrayLike) -> "Pattern":
@@ -52,14 +53,20 @@ class Pattern:
         return cls(Box(0, 0, width, height), Bitmap(rows, width))
 
     @classmethod
-    def from_cells(cls, cells: ArrayLike) -> "Pattern":
+    def from_cells(cls, cells: ArrayLike | Iterable[tuple[int, int]]) -> "Pattern":
         """From (x, y) pairs, in any order. The frame is their box."""
-        listed = list(cells) if isinstance(cells, set | frozenset) else cells
+        listed = (
+            cells if hasattr(cells, "__array__") or not isinstance(cells, Iterable) else list(cells)
+        )
         points = _as_array(listed, "cells")
         if not points.size:
             return cls.empty()
         if points.ndim != 2 or points.shape[1] != 2:
             raise LifeError(f"cells must be (x, y) pairs, not an array of shape {points.shape}")
+        if points.dtype.kind in "uf" and np.all(
+            (abs(points) < np.float64(2**53)) & (points == points.round())
+        ):
+            points = points.astype(np.int64)
         if points.dtype.kind != "i":  # NumPy makes floats of some mixtures of large integers
             exact = np.array(listed, dtype=object)
             points = np.frompyfunc(lambda value: whole("a coordinate", value), 1, 1)(exact)
@@ -120,9 +127,9 @@ class Pattern:
             return Pattern.empty(frame)
         return Pattern(frame, self.body.oriented(orientation, width, height))
 
-    def framed(self, frame: Box) -> "Pattern":
+    def framed(self, box: Iterable[int]) -> "Pattern":
         """The cells that lie in a box, which becomes the frame."""
-        if frame == self.frame:
+        if (frame := Box.of(box)) == self.frame:
             return self
         if self.bounds is None or frame.overlap(self.bounds) is None:
             return Pattern.empty(frame)
@@ -170,14 +177,15 @@ class Pattern:
         """The frame, a bit for each cell."""
         if isinstance(self.body, Bitmap):
             return self.body
-        require(self.height * row_bytes(self.width), self._as_block(), memory, _ADVICE)
+        what = f"a bitmap of {brief(self.width)} by {brief(self.height)} cells"
+        require(self.height * row_bytes(self.width), what, memory, _ADVICE)
         if isinstance(self.body, Quadtree):
             return self.body.to_bitmap(self.width, self.height)
         return Bitmap.from_cells(self.body.points, self.width, self.height)
 
     def to_array(self, memory: int | None = None) -> NDArray[np.uint8]:
         """The frame as 0s and 1s, indexed [y, x]."""
-        require(self.frame.area, self._as_block(), memory, _ADVICE)
+        require_array(self.frame, 1, memory, _ADVICE)
         return self.to_bitmap(memory).to_array()
 
     def to_tree(self) -> Quadtree:
@@ -187,9 +195,6 @@ class Pattern:
         if isinstance(self.body, CellList):
             return Quadtree.from_cells(self.body.points, _level(self.frame))
         return self.body
-
-    def _as_block(self) -> str:
-        return f"an array of {brief(self.width)} by {brief(self.height)} cells"
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
         return np.asarray(self.to_array(), dtype)

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from lifelab.core.box import Box
 from lifelab.core.errors import LifeError, LimitError
 from lifelab.core.names import choose
-from lifelab.core.numbers import brief, whole
+from lifelab.core.numbers import brief, whole, wholes
 from lifelab.core.orientation import Coordinate, Orientation
 
 MAX_SIDE = 65_536
@@ -88,7 +88,7 @@ class Surface:
             raise LifeError(f"a sphere must be square, not {width} by {height}")
         if topology != "klein" and twist != TWISTS[0]:
             raise LifeError("only a Klein bottle has a choice of twisted edges")
-        across, down = (whole("a shift", each) for each in self.shift)
+        across, down = wholes("a shift", self.shift, "across", "down")
         # Like Golly's, a shift is reduced modulo the side and keeps its sign.
         shift = (
             across % (width if across > 0 else -width),

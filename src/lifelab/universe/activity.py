@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from lifelab.core.bitmap import Bitmap
 from lifelab.core.box import Box
-from lifelab.core.memory import require
+from lifelab.core.memory import require, require_array
 from lifelab.core.pattern import Pattern
 from lifelab.engines.bits import popcount
 from lifelab.engines.jit import inline, kernel
@@ -110,11 +110,12 @@ class Activity:
         return np.array([self._slots[key] for key in keys], np.int64), words
 
     def _counts(self, plane: int, box: Box | None) -> NDArray[np.uint32]:
-        box = Box(*(box or self.region or (0, 0, 0, 0)))
-        require(4 * box.area, "an array of counts for that box", self._memory)
+        box = Box.of((self.region or (0, 0, 0, 0)) if box is None else box)
+        require_array(box, 4, self._memory)
         counts = np.zeros((box.height, box.width), np.uint32)
-        for y in range(box.y // 64, -(-box.bottom // 64)):
-            for x in range(box.x // 64, -(-box.right // 64)):
+        chunks = box.squares(6)
+        for y in range(chunks.y, chunks.bottom):
+            for x in range(chunks.x, chunks.right):
                 if (slot := self._slots.get((x, y))) is not None:
                     _unslice(self._chunks[slot], plane, counts, 64 * x - box.x, 64 * y - box.y)
         return counts

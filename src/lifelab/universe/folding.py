@@ -5,7 +5,7 @@ import numpy as np
 from lifelab.core.bitmap import Bitmap
 from lifelab.core.box import Box
 from lifelab.core.errors import LifeError
-from lifelab.core.memory import require
+from lifelab.core.memory import require_array
 from lifelab.core.numbers import brief
 from lifelab.core.pattern import Pattern
 from lifelab.core.surface import Surface
@@ -41,7 +41,7 @@ def read(engine: Engine, surface: Surface, box: Box, memory: int) -> Pattern:
     """What shows in a box, which may reach past the edges."""
     if surface.box.covers(box):
         return engine.read(box)
-    require(box.area, f"a box of {brief(box.width)} by {brief(box.height)} cells", memory)
+    require_array(box, 1, memory)
     cells = np.zeros((box.height, box.width), np.uint8)
     for part, copy in surface.copies(box):
         shown = copy.orientation.array(engine.read(copy.to_grid(part)).to_array(memory))

@@ -1,5 +1,7 @@
 """Seeded random cells."""
 
+from numbers import Real
+
 import numpy as np
 
 from lifelab.core.bitmap import Bitmap, row_bytes
@@ -16,8 +18,8 @@ def random_pattern(
     box: Box, density: float, seed: int | None, memory: int | None = None
 ) -> Pattern:
     """Each cell of a box is live with probability `density`. A seed always gives the same cells."""
-    if not 0 <= density <= 1:
-        raise LifeError(f"the density must be from 0 to 1, not {density}")
+    if not (isinstance(density, Real) and 0 <= float(density) <= 1):
+        raise LifeError(f"the density must be from 0 to 1, not {density!r}")
     width, height = whole("the width", box.width, 1), whole("the height", box.height, 1)
     what = f"a random {brief(width)} by {brief(height)} pattern"
     require(height * row_bytes(width) + 8 * width, what, memory)

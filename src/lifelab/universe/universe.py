@@ -11,9 +11,9 @@ from numpy.typing import DTypeLike, NDArray
 from lifelab import formats
 from lifelab.core.box import Box
 from lifelab.core.errors import LifeError
-from lifelab.core.memory import budget
+from lifelab.core.memory import budget, require_array
 from lifelab.core.names import choose
-from lifelab.core.numbers import brief, whole
+from lifelab.core.numbers import brief, whole, wholes
 from lifelab.core.orientation import Orientation
 from lifelab.core.pattern import Pattern
 from lifelab.core.rule import LIFE, Rule
@@ -48,8 +48,6 @@ class Universe:
         memory: int | str | None = None,
         generation: int = 0,
     ) -> None:
-        if not isinstance(pattern, Pattern | None) or not isinstance(surface, Surface | None):
-            raise LifeError("a Universe takes a Pattern and a Surface; lifelab.load takes names")
         if isinstance(rule, str):
             rule, stated = formats.parse_rule(rule)
             surface = surface or stated
@@ -62,7 +60,7 @@ class Universe:
         self.activity: Activity | None = None
         self.edits = 0
         self._engine_choice, self._threads = engine, threads
-        self._rebuild(pattern or Pattern.empty(), rule, surface)
+        self._rebuild(Pattern.empty() if pattern is None else pattern, Rule.parse(rule), surface)
 
     @classmethod
     def from_document(
@@ -138,18 +136,19 @@ class Universe:
         bounds = self.bounds
         return self._engine.read(bounds) if bounds else Pattern.empty()
 
-    def read(self, box: Box | tuple[int, int, int, int]) -> Pattern:
+    def read(self, box: Iterable[int]) -> Pattern:
         """The cells in a box, framed by it. Past an edge lies whatever the surface shows there."""
-        box = _box(box)
+        box = Box.of(box)
         if not box.area:
             return Pattern.empty(box)
         if self.surface:
             return folding.read(self._engine, self.surface, box, self.memory)
         return self._engine.read(box)
 
-    def render(self, box: Box, zoom: int) -> NDArray[np.uint8]:
+    def render(self, box: Iterable[int], zoom: int) -> NDArray[np.uint8]:
         """Densities from 0 to 255 for squares of side 2^zoom; `box` counts in such squares."""
-        return self._engine.render(_box(box), whole("the zoom", zoom, 0))
+        require_array(box := Box.of(box), 1, self.memory, "zoom further out")
+        return self._engine.render(box, whole("the zoom", zoom, 0))
 
     def to_array(self) -> NDArray[np.uint8]:
         """The whole grid, or the box of the live cells on the plane, indexed [y, x]."""
@@ -165,7 +164,7 @@ class Universe:
 
     def __getitem__(self, cell: tuple[int, int]) -> bool:
         """Whether cell (x, y) is live."""
-        return bool(self.read((*cell, 1, 1)).population)
+        return bool(self.read((*_position(cell), 1, 1)).population)
 
     def _repr_png_(self) -> bytes:
         """How Jupyter shows it."""
@@ -241,7 +240,7 @@ class Universe:
     def resurface(self, surface: Surface | None) -> int:
         """Move to another surface, keeping the cells that fit. Says how many did not."""
         whole_pattern = self.pattern
-        kept = whole_pattern
+        _check_kinds(kept := whole_pattern, surface)
         if surface:
             kept = kept.framed(kept.frame.overlap(surface.box) or Box(0, 0, 0, 0))
         self._rebuild(kept, self.rule, surface)
@@ -264,11 +263,10 @@ class Universe:
         The mode is `wipe`, which clears the frame first, `or` or `xor`. A pattern that crosses a
         glued edge continues on the other side.
         """
-        if not isinstance(pattern, Pattern):
-            raise LifeError("paste takes a Pattern, such as Pattern.named('glider')")
+        _check_kinds(pattern, self.surface)
         how = choose("paste mode", mode, MODES)
         pattern = pattern.oriented(orientation)
-        pattern = pattern if at is None else pattern.at(*at)
+        pattern = pattern if at is None else pattern.at(*_position(at))
         if not pattern.frame.area:
             return
         with uninterrupted():
@@ -284,10 +282,10 @@ class Universe:
     def __setitem__(self, cell: tuple[int, int], live: bool) -> None:
         self.paste(_CELL if live else Pattern.empty(_CELL.frame), cell)
 
-    def clear(self, box: Box | tuple[int, int, int, int] | None = None) -> None:
+    def clear(self, box: Iterable[int] | None = None) -> None:
         """Kill the cells in a box. With no box, start afresh: no cells, counts or schedule."""
         if box is not None:
-            self.paste(Pattern.empty(_box(box)))
+            self.paste(Pattern.empty(Box.of(box)))
             return
         self._rebuild(Pattern.empty(), self.rule, self.surface)
         self.scheduled = ()
@@ -298,13 +296,14 @@ class Universe:
         self,
         density: float = 0.5,
         seed: int | None = None,
-        box: Box | tuple[int, int, int, int] | None = None,
+        box: Iterable[int] | None = None,
     ) -> None:
         """Fill a box, or else the whole grid, with random cells."""
-        box = box or (self.surface and self.surface.box)
+        if box is None and self.surface:
+            box = self.surface.box
         if box is None:
             raise LifeError("on the unbounded plane, say which box to fill with random cells")
-        self.paste(random_pattern(_box(box), density, seed, self.memory))
+        self.paste(random_pattern(Box.of(box), density, seed, self.memory))
 
     def schedule(self, generation: int, pattern: Pattern) -> None:
         """Add a pattern's cells when a generation is reached."""
@@ -338,13 +337,18 @@ class Universe:
         return self._engine.read(self.surface.box) if self.surface else self.pattern
 
 
-def _box(box: Box | tuple[int, int, int, int]) -> Box:
-    x, y, width, height = box
-    return Box(
-        whole("x", x), whole("y", y), whole("the width", width, 0), whole("the height", height, 0)
-    )
+def _position(cell: tuple[int, int]) -> list[int]:
+    return wholes("a position", cell, "x", "y")
+
+
+def _check_kinds(pattern: object, surface: object) -> None:
+    if not isinstance(pattern, Pattern):
+        raise LifeError("expected a Pattern, such as Pattern.named('glider') or from_array(cells)")
+    if not isinstance(surface, Surface | None):
+        raise LifeError("expected a Surface, such as Surface('torus', 64, 64), or None")
 
 
 def _check_inside(pattern: Pattern, surface: Surface | None) -> None:
+    _check_kinds(pattern, surface)
     if surface and pattern.bounds and not surface.box.covers(pattern.bounds):
         raise folding.does_not_fit(pattern.bounds, surface, "some of it lies outside the grid")

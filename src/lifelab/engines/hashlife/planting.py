@@ -13,7 +13,6 @@ from lifelab.core.pattern import Pattern
 from lifelab.core.quadtree import Quadtree
 from lifelab.engines.hashlife.nodes import LEAF_LEVEL, Lines, Nodes
 from lifelab.engines.hashlife.store import Store
-from lifelab.engines.hashlife.tree import squares
 
 _WIDEST = 1 << LEAF_LEVEL + 31  # the side of the largest block whose places fit an integer
 _SIDE = 1 << LEAF_LEVEL
@@ -65,7 +64,7 @@ def _listed(cells: CellList, left: int, top: int) -> Leaves:
 
 
 def _packed(bitmap: Bitmap, left: int, top: int) -> Leaves:
-    cover = squares(Box(left, top, bitmap.width, bitmap.height), LEAF_LEVEL)
+    cover = Box(left, top, bitmap.width, bitmap.height).squares(LEAF_LEVEL)
     rows = bitmap.window(Box(*(_SIDE * each for each in cover)).moved(-left, -top)).rows
     grid = np.ascontiguousarray(rows).view("<u2").reshape(cover.height, _SIDE, cover.width)
     y, x = np.nonzero(np.bitwise_or.reduce(grid, axis=1))

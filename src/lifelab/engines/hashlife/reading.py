@@ -10,7 +10,7 @@ from lifelab.core.pattern import Pattern
 from lifelab.core.quadtree import Quadtree, level_for
 from lifelab.engines.bits import popcount
 from lifelab.engines.hashlife.nodes import LEAF_LEVEL, Nodes, Records, count
-from lifelab.engines.hashlife.tree import Tree, distinct, populations, squares
+from lifelab.engines.hashlife.tree import Tree, distinct, populations
 from lifelab.engines.jit import kernel
 
 _FEW_LEAVES = 2**14
@@ -19,11 +19,11 @@ _SHADED_LEVEL = 27  # up to here 255 times a population fits in 64 bits
 
 def read(tree: Tree, box: Box) -> Pattern:
     part = box.overlap(tree.box)
-    if part and squares(part, LEAF_LEVEL).area > _FEW_LEAVES:
+    if part and part.squares(LEAF_LEVEL).area > _FEW_LEAVES:
         part = tree.bounds and part.overlap(tree.bounds)
     if part is None:
         return Pattern.empty(box)
-    leaves = squares(part, LEAF_LEVEL).area
+    leaves = part.squares(LEAF_LEVEL).area
     # A bitmap is far quicker to make, so it serves for a crowded box of middling size as well.
     flat = leaves <= _FEW_LEAVES or leaves <= min(16 * _FEW_LEAVES, tree.population // 16)
     return (_as_bitmap if flat else _as_quadtree)(tree, part).framed(box)
@@ -31,7 +31,7 @@ def read(tree: Tree, box: Box) -> Pattern:
 
 def _as_bitmap(tree: Tree, box: Box) -> Pattern:
     """The leaves that meet a box."""
-    frame = Box(*(side << LEAF_LEVEL for side in squares(box, LEAF_LEVEL)))
+    frame = Box(*(side << LEAF_LEVEL for side in box.squares(LEAF_LEVEL)))
     lines = tree.store.lines(tree.grid(box, LEAF_LEVEL)).transpose(0, 2, 1)
     rows = np.ascontiguousarray(lines, "<u2").view(np.uint8).reshape(frame.height, -1)
     return Pattern(frame, Bitmap(rows, frame.width))
@@ -40,7 +40,7 @@ def _as_bitmap(tree: Tree, box: Box) -> Pattern:
 def _as_quadtree(tree: Tree, box: Box) -> Pattern:
     """Two by two nodes that cover a box."""
     level = min(level_for(max(box.width, box.height)), tree.level)
-    cover, block = squares(box, level), np.zeros((2, 2), np.uint32)
+    cover, block = box.squares(level), np.zeros((2, 2), np.uint32)
     block[: cover.height, : cover.width] = tree.grid(box, level)
     leaves, links = distinct(tree.store, block.ravel(), level - LEAF_LEVEL)
     octets = tree.store.lines(leaves).astype("<u2").view(np.uint8).reshape(-1, 2, 8, 2)
@@ -52,7 +52,7 @@ def _as_quadtree(tree: Tree, box: Box) -> Pattern:
 
 def render(tree: Tree, box: Box, zoom: int) -> NDArray[np.uint8]:
     picture = np.zeros((box.height, box.width), np.uint8)
-    if part := box.overlap(squares(tree.box, zoom)):
+    if part := box.overlap(tree.box.squares(zoom)):
         x, y, width, height = part.moved(-box.x, -box.y)
         picture[y : y + height, x : x + width] = _shades(tree, part, zoom)
     return picture

@@ -87,7 +87,7 @@ class Tree:
         """
         grid, x, y = self.quadrants.reshape(2, 2).copy(), -1, -1
         for level in range(self.level, lowest - 1, -1):
-            cover = squares(box, level)
+            cover = box.squares(level)
             part = np.s_[cover.y - y : cover.bottom - y, cover.x - x : cover.right - x]
             yield grid, part
             if level > lowest:
@@ -101,12 +101,6 @@ class Tree:
         """The nodes of a level that meet a box inside the tree, indexed [y, x]."""
         *_, (grid, part) = self.grids(box, level)
         return grid[part]
-
-
-def squares(box: Box, level: int) -> Box:
-    """The squares of side 2^level that meet a box of cells."""
-    right, bottom = -(-box.right >> level), -(-box.bottom >> level)
-    return Box.between(box.x >> level, box.y >> level, right, bottom)
 
 
 def distinct(store: Store, nodes: Nodes, levels: int) -> tuple[Nodes, list[NDArray[np.intp]]]:

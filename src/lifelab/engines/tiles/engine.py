@@ -114,7 +114,9 @@ class TileEngine:
 
     def render(self, box: Box, zoom: int) -> NDArray[np.uint8]:
         pixels = np.zeros((box.height, box.width), np.uint8)
-        seen = self.bounds and Box(*(side << zoom for side in box)).overlap(self.bounds)
+        if bounds := self.bounds:  # any further out, the picture would be the same
+            zoom = min(zoom, max(map(abs, bounds)).bit_length() + 4)
+        seen = bounds and Box(*(side << zoom for side in box)).overlap(bounds)
         if seen:
             x, y = self._corner()
             left, top = seen.x >> zoom, seen.y >> zoom
