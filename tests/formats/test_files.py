@@ -6,6 +6,7 @@ import pytest
 
 from lifelab import LifeError, Pattern, formats
 from lifelab.formats import Document, files
+from tests.memory import allocations
 from tests.oracle import picture
 
 GLIDER = Document(picture(".O.", "..O", "OOO"))
@@ -73,3 +74,14 @@ def test_a_file_past_the_limit_is_refused_unread(tmp_path):
         file.truncate(files.MAX_FILE + 1)
     with pytest.raises(LifeError, match="1 GiB"):
         formats.read(path)
+
+
+@pytest.mark.parametrize("comment", ["plain", "\N{SNOWMAN} \N{GRINNING FACE}"])
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+def test_reading_keeps_to_any_budget_that_it_accepts(tmp_path, comment, ending):
+    text = f"#C {comment}\nx = 0, y = 0\n" + ("2obo3b2obob2o2bo" * 4 + "$\n") * 2**16 + "!"
+    (path := tmp_path / "soup.rle").write_bytes(text.replace("\n", ending).encode())
+    with allocations() as peak:
+        formats.read(path)
+    with pytest.raises(LifeError, match="reading the file needs"):
+        formats.read(path, memory=peak())

@@ -15,7 +15,8 @@ from lifelab.core.errors import FormatError, LifeError, LimitError
 from lifelab.core.memory import require
 
 MAX_FILE = 2**30
-_COPIES = 3  # of a file's text that are in memory at once
+_COPIES = 4  # of a file's size: its text, the cells' part of that, and the runs that they spell
+_WIDE_COPIES = 10  # one character beyond ASCII can make Python keep four bytes for every one
 _BLOCK = 2**20
 
 
@@ -30,8 +31,14 @@ def read_bytes(source: str | os.PathLike[str] | BinaryIO, memory: int | None = N
 def unpacked(data: bytes, memory: int | None = None) -> bytes:
     """The data itself, or what it holds if it is gzipped."""
     _check_size(len(data), memory)
-    if not data.startswith(b"\x1f\x8b"):
-        return data
+    if data.startswith(b"\x1f\x8b"):
+        data = _gunzipped(data, memory)
+    if not data.isascii():
+        require(len(data) * _WIDE_COPIES, "reading the file", memory)
+    return data
+
+
+def _gunzipped(data: bytes, memory: int | None) -> bytes:
     try:
         with gzip.open(io.BytesIO(data)) as file:
             # Measure before keeping anything, so that a bomb is refused without taking memory.

@@ -4,8 +4,10 @@ import re
 from array import array
 from collections.abc import Iterator
 from itertools import product
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lifelab.core.box import Box
 from lifelab.core.errors import FormatError, LimitError
@@ -18,6 +20,7 @@ from lifelab.formats.heading import HASH_LINE, Heading, hash_lines, line_at, num
 from lifelab.formats.rules import Setting, spell_rule
 
 MAX_LEVEL = 10_000
+_BATCH = 2**12  # nodes written at a time
 _NODE_BYTES = 100  # the peak cost of a node while the tree is put together
 
 _NODE_LINE = re.compile(r"^[ \t]*+(?!#)(.+)", re.MULTILINE)
@@ -63,13 +66,20 @@ def write(document: Document, memory: int | None) -> Iterator[str]:
     if pattern.bounds is None:
         return
     tree = pattern.to_tree().window(_root(pattern.bounds).moved(-pattern.frame.x, -pattern.frame.y))
-    leaves = (leaf.to_bytes(8, "little").rstrip(b"\0") for leaf in tree.leaves[1:].tolist())
-    yield "".join(["".join(map(_ROW_TEXT.__getitem__, rows)) + "\n" for rows in leaves])
+    for batch in _batches(tree.leaves[1:]):
+        leaves = (leaf.to_bytes(8, "little").rstrip(b"\0") for leaf in batch)
+        yield "".join(["".join(map(_ROW_TEXT.__getitem__, rows)) + "\n" for rows in leaves])
     before, below = 0, len(tree.leaves) - 1  # nodes written before the level below, and in it
     for level, nodes in enumerate(tree.branches, LEAF_LEVEL + 1):
-        children = np.where(nodes > 0, nodes + before, 0)[1:].tolist()
-        yield "".join([f"{level} {nw} {ne} {sw} {se}\n" for nw, ne, sw, se in children])
+        children = np.where(nodes > 0, nodes + before, 0)[1:]
+        for batch in _batches(children):
+            yield "".join([f"{level} {nw} {ne} {sw} {se}\n" for nw, ne, sw, se in batch])
         before, below = before + below, len(children)
+
+
+def _batches(nodes: NDArray[Any]) -> Iterator[list[Any]]:
+    """As Python's own numbers, which are too large to make all at once."""
+    return (nodes[start : start + _BATCH].tolist() for start in range(0, len(nodes), _BATCH))
 
 
 def _square(level: int) -> Box:

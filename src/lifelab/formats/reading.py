@@ -22,20 +22,21 @@ _BARE_RLE = re.compile(r"(?=.*?(?:[$!b]|[2-9]o))[0-9bo$.A \t]++(?:!.*)?")
 
 def read(source: str | os.PathLike[str] | BinaryIO, memory: int | None = None) -> Document:
     """The pattern in a file or binary stream, of any known format, gzipped or not."""
-    return parse(read_bytes(source, memory), memory)
+    return parse(_text(read_bytes(source, memory), memory), memory)  # the bytes are let go first
 
 
 def parse(text: str | bytes, memory: int | None = None) -> Document:
     """The pattern in a text, or in the bytes of a file."""
-    decoded: str = (
-        text if isinstance(text, str) else webencodings.decode(unpacked(text, memory), "utf-8")[0]
-    )
-    decoded = regular(decoded)
+    decoded = regular(text) if isinstance(text, str) else _text(text, memory)
     if "\0" in decoded:
         raise FormatError("this is binary data, not a pattern in any known format")
     if ("```" in decoded or "[code]" in decoded) and _OPENING_FENCE.search(decoded):
         decoded = _OPENING_FENCE.sub("", decoded).replace("```", "").replace("[/code]", "")
     return _reader(decoded)(decoded, memory)
+
+
+def _text(data: bytes, memory: int | None) -> str:
+    return regular(webencodings.decode(unpacked(data, memory), "utf-8")[0])
 
 
 def _reader(text: str) -> Reader:
