@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lifelab import Box, Pattern, Surface, Universe
+from lifelab import Box, LifeError, Pattern, Surface, Universe
 from tests import oracle
 from tests.oracle import live_cells, picture
 from tests.strategies import cell_sets
@@ -80,3 +80,15 @@ def test_counters_follow_the_live_area_not_the_bounding_box():
     universe.track()
     universe.step(4)
     assert universe.activity.nbytes < 100_000
+
+
+def test_counters_that_outgrow_the_budget_are_dropped_rather_than_left_wrong():
+    universe = Universe(surface=Surface("torus", 512, 512), memory=2**19)
+    universe.randomise(seed=1)
+    expected = universe.copy()
+    universe.track()
+    with pytest.raises(LifeError, match=r"memory budget.*counters were dropped"):
+        universe.step(1000)
+    assert universe.activity is None
+    expected.step(universe.generation)
+    assert universe.pattern == expected.pattern

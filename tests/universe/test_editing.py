@@ -1,3 +1,6 @@
+import copy
+from pickle import dumps, loads
+
 import numpy as np
 import pytest
 from hypothesis import assume, given
@@ -171,3 +174,22 @@ def test_the_array_is_the_whole_grid_or_the_live_box_of_the_plane():
 def test_every_refusal_is_a_life_error(mistake):
     with pytest.raises(LifeError):
         mistake()
+
+
+@pytest.mark.parametrize("twin_of", [copy.copy, copy.deepcopy, lambda u: loads(dumps(u))])
+@pytest.mark.parametrize(
+    "options",
+    [{"engine": "tiles"}, {"engine": "hashlife"}, {"surface": Surface("torus", 2048, 2048)}],
+)
+def test_a_copied_or_pickled_universe_goes_its_own_way(twin_of, options):
+    universe = Universe(GLIDER, rule="HighLife", threads=2, **options)
+    universe.step(32)
+    twin = twin_of(universe)
+    twin.step(4)
+    assert (twin.generation, twin.rule, twin.pattern) == (36, universe.rule, GLIDER.moved(9, 9))
+    assert (universe.generation, universe.pattern) == (32, GLIDER.moved(8, 8))
+
+
+def test_a_window_on_millions_of_copies_of_a_grid():
+    universe = Universe(picture("O"), surface=Surface("torus", 2, 1))
+    assert universe.read((-1, 10**30, 4000, 4000)).population == 2000 * 4000

@@ -4,10 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lifelab import Pattern, Surface, Universe
+from lifelab import LifeError, Pattern, Surface, Universe
 from lifelab.engines.grid.engine import GridEngine
 from lifelab.universe import Run, Stop, stop
 from tests import oracle
+from tests.memory import allocations
 from tests.oracle import live_cells, picture
 from tests.strategies import surfaces
 
@@ -116,3 +117,32 @@ def test_ctrl_c_leaves_cells_and_generation_in_step(monkeypatch):
         universe.step(100)
     assert signal.signal(signal.SIGINT, previous) is signal.default_int_handler
     assert (universe.generation, universe.pattern) == (4, GLIDER.moved(1, 1))
+
+
+def test_a_run_leaves_the_counters_as_it_found_them():
+    universe = Universe(GLIDER, surface=Surface("torus", 7, 8))
+    universe.run(3, "all-changed")
+    assert universe.activity is None  # or every later step would go a generation at a time
+    activity = universe.track()
+    universe.run(3, "all-changed")
+    assert (universe.activity, activity.steps) == (activity, 3)
+
+
+def test_a_long_wait_for_a_change_that_cannot_come_skips_to_its_end():
+    universe = Universe(GLIDER, surface=Surface("torus", 20, 20))
+    assert universe.run(10**18 + 4, "all-changed") == Stop("generations")
+    assert (universe.generation, universe.pattern) == (10**18 + 4, GLIDER.moved(1, 1))
+
+
+def test_watching_for_a_repeat_is_refused_if_its_copies_would_not_fit():
+    universe = Universe(surface=Surface("torus", 2000, 2000), memory="2MiB")
+    with pytest.raises(LifeError, match="memory budget"):
+        universe.run(until="boring")
+
+
+def test_watching_for_a_repeat_keeps_to_the_budget():
+    Universe(GLIDER, surface=Surface("torus", 6, 6)).run(until="boring")  # loads the kernels
+    universe = Universe(GLIDER, surface=Surface("torus", 41, 40), memory=2**18)
+    with allocations() as peak:
+        assert universe.run(until="boring") == Stop("boring", 0, 4 * 41 * 40)
+    assert peak() < universe.memory

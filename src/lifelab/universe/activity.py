@@ -153,7 +153,7 @@ def _chunks_of(cells: Pattern, memory: int) -> tuple[list[Key], Words]:
         ys, xs = np.nonzero(blocks.any(axis=1))
         words = np.ascontiguousarray(blocks[ys, :, xs])
     else:
-        points = cells.offsets(memory) + (dx, dy)
+        points = cells.offsets(memory) + np.array([dx, dy])
         (columns, column), (lines, line) = (
             np.unique(v >> 6, return_inverse=True) for v in points.T
         )
@@ -167,7 +167,7 @@ def _chunks_of(cells: Pattern, memory: int) -> tuple[list[Key], Words]:
 
 @kernel
 def _count_step(chunks: Words, slots: NDArray[np.int64], words: Words) -> int:
-    """Count the step to `words`, and say how many cells of the region changed for the first time."""
+    """Count the step to `words`; say how many cells of the region changed for the first time."""
     first_changes = 0
     for n in range(len(slots)):
         chunk = chunks[slots[n]]

@@ -41,12 +41,14 @@ def read(engine: Engine, surface: Surface, box: Box, memory: int) -> Pattern:
     """What shows in a box, which may reach past the edges."""
     if surface.box.covers(box):
         return engine.read(box)
-    require_array(box, 1, memory)
-    cells = np.zeros((box.height, box.width), np.uint8)
-    for part, copy in surface.copies(box):
+    require_array(box, 2, memory)
+    first = _one_round(box, surface)
+    cells = np.zeros((first.height, first.width), np.uint8)
+    for part, copy in surface.copies(first):
         shown = copy.orientation.array(engine.read(copy.to_grid(part)).to_array(memory))
         cells[part.y - box.y :, part.x - box.x :][: part.height, : part.width] = shown
-    return Pattern(box, Bitmap.from_array(cells))
+    repeated = np.pad(cells, [(0, box.height - first.height), (0, box.width - first.width)], "wrap")
+    return Pattern(box, Bitmap.from_array(repeated))
 
 
 def _check_fit(bounds: Box, surface: Surface) -> None:

@@ -1,9 +1,11 @@
 """Running until something happens: so many generations, boredom, or every cell having changed."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from time import perf_counter
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
+from lifelab.core.errors import LifeError
+from lifelab.core.memory import require
 from lifelab.core.names import choose
 from lifelab.core.numbers import whole
 
@@ -13,7 +15,9 @@ if TYPE_CHECKING:
 CONDITIONS = ("boring", "all-changed")
 _SLICE = 0.02  # seconds
 _FOR_EVER = 2**20  # generations to ask for at a time when there is no end in view
-_REMEMBERED = 2**18  # fingerprints
+_REMEMBERED = 2**18  # fingerprints, at most
+_BUDGET_EACH = 2**11  # bytes; a fingerprint takes a tenth of that
+_GRIDS = 6  # the universe's own, its start, two replays, and room to compare their cells
 
 
 class Stop(NamedTuple):
@@ -57,7 +61,11 @@ class Repeats:
     patience = 1
 
     def __init__(self, universe: "Universe") -> None:
+        counters = universe.activity.nbytes if universe.activity else 0
+        what = f"watching a {universe.surface} for a repeat"
+        require(_GRIDS * (universe.nbytes - counters), what, universe.memory)
         self._universe, self._start = universe, universe.copy()
+        self._most = min(_REMEMBERED, universe.memory // _BUDGET_EACH)
         self._seen: dict[int, list[int]] = {}
         self._spacing = 1
 
@@ -69,7 +77,7 @@ class Repeats:
                 return stop
         if age % self._spacing == 0:
             self._seen.setdefault(fingerprint, []).append(age)
-        if len(self._seen) > _REMEMBERED:
+        if len(self._seen) > self._most:
             self._spacing *= 2
             self._seen = {
                 fingerprint: kept
@@ -101,8 +109,7 @@ class Run:
         generations: int | None = None,
         until: str | Iterable[str] | None = (),
     ) -> None:
-        names = [until] if isinstance(until, str) else until or ()
-        self._until = {choose("stop condition", name, CONDITIONS) for name in names}
+        self._until = _names(until)
         self._universe = universe
         self._end = None
         if generations is not None:
@@ -146,3 +153,35 @@ class Run:
 
                 conditions.append(Settled(universe))
         return conditions
+
+
+def run_to_end(
+    universe: "Universe",
+    generations: int | None,
+    until: str | Iterable[str] | None,
+    progress: Callable[["Universe"], object] | None,
+) -> Stop:
+    """All the slices of a run. Counters that it had to start itself end with it."""
+    names, start, borrowed = _names(until), universe.generation, not universe.activity
+    if generations is None and not names:
+        raise LifeError("a run needs a number of generations or a condition to stop on")
+    # Once a grid repeats, no more of its cells will change, and the rest need not be counted.
+    may_give_up = borrowed and universe.surface and names == {"all-changed"}
+    watched = names | {"boring"} if generations is None or may_give_up else names
+    run = Run(universe, generations, watched)
+    try:
+        while not (stop := run.advance()):
+            if progress:
+                progress(universe)
+    finally:
+        if borrowed and "all-changed" in names:
+            universe.untrack()
+    if stop.reason in names or generations is None:
+        return stop
+    left = whole("the number of generations", generations) - (universe.generation - start)
+    return run_to_end(universe, left, (), progress) if left else Stop("generations")
+
+
+def _names(until: str | Iterable[str] | None) -> set[str]:
+    given = [until] if isinstance(until, str) else until or ()
+    return {choose("stop condition", name, CONDITIONS) for name in given}

@@ -1,7 +1,6 @@
 """The universe: cells on a surface, under a rule, at a generation."""
 
 from collections.abc import Callable, Iterable
-from copy import copy
 from os import PathLike
 from typing import Any, Self
 
@@ -10,7 +9,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from lifelab import formats
 from lifelab.core.box import Box
-from lifelab.core.errors import LifeError
+from lifelab.core.errors import LifeError, LimitError
 from lifelab.core.memory import budget, require_array
 from lifelab.core.names import choose
 from lifelab.core.numbers import brief, whole, wholes
@@ -25,7 +24,7 @@ from lifelab.universe.activity import Activity
 from lifelab.universe.engines import make_engine
 from lifelab.universe.interrupts import uninterrupted
 from lifelab.universe.noise import random_pattern
-from lifelab.universe.stop import Run, Stop
+from lifelab.universe.stop import Stop, run_to_end
 
 _CELL = Pattern.from_cells([(0, 0)])
 
@@ -102,9 +101,19 @@ class Universe:
 
     def copy(self) -> Self:
         """An independent universe in the same state, but counting no activity."""
-        twin = copy(self)
-        twin._engine, twin.activity = self._engine.copy(), None
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self), _engine=self._engine.copy(), activity=None)
         return twin
+
+    __copy__ = copy
+
+    def __getstate__(self) -> tuple[dict[str, Any], Pattern]:
+        """An engine's threads and aligned arrays do not survive pickling; its cells do."""
+        return {**vars(self), "_engine": None}, self.pattern
+
+    def __setstate__(self, state: tuple[dict[str, Any], Pattern]) -> None:
+        vars(self).update(state[0])
+        self._engine = self._new_engine(state[1], self.rule, self.surface)
 
     # Looking
 
@@ -185,15 +194,15 @@ class Universe:
             self.advance(end - self.generation)
 
     def advance(self, generations: int) -> int:
-        """Work for a few hundredths of a second towards so many generations; say how many passed."""
+        """Work for a few hundredths of a second towards so many generations; give those done."""
         generations = whole("the number of generations", generations, 0)
         if self.scheduled:
             generations = min(generations, self.scheduled[0][0] - self.generation)
         with uninterrupted():
             passed = self._engine.advance(min(generations, 1) if self.activity else generations)
             self.generation += passed
-            if self.activity and passed:
-                self.activity.record(self._everything())
+            if passed:
+                self._tell_counters(Activity.record)
             self._land_scheduled()
         return passed
 
@@ -208,14 +217,7 @@ class Universe:
         `progress` is called many times a second, and may raise to end the run. With no number of
         generations, boredom ends any run: after that nothing new will change.
         """
-        conditions = [until] if isinstance(until, str) else list(until or ())
-        if generations is None and not conditions:
-            raise LifeError("a run needs a number of generations or a condition to stop on")
-        run = Run(self, generations, [*conditions, "boring"] if generations is None else conditions)
-        while not (stop := run.advance()):
-            if progress:
-                progress(self)
-        return stop
+        return run_to_end(self, generations, until, progress)
 
     def track(self) -> Activity:
         """Count activity from now on, starting from zero. Steps then go one at a time."""
@@ -320,18 +322,29 @@ class Universe:
 
     def _rebuild(self, pattern: Pattern, rule: Rule, surface: Surface | None) -> None:
         """Start a new engine; the old one stays if that fails."""
+        self._engine = self._new_engine(pattern, rule, surface)
+        self._rule, self._surface = rule, surface
+        self._edited()
+
+    def _new_engine(self, pattern: Pattern, rule: Rule, surface: Surface | None) -> Engine:
         _check_inside(pattern, surface)
-        engine: Engine = make_engine(self._engine_choice, rule, surface, self.memory, self._threads)
+        engine = make_engine(self._engine_choice, rule, surface, self.memory, self._threads)
         if pattern.bounds:
             inside = not surface or surface.box.covers(pattern.frame)
             engine.write(pattern if inside else pattern.trimmed(), "or")
-        self._engine, self._rule, self._surface = engine, rule, surface
-        self._edited()
+        return engine
 
     def _edited(self) -> None:
         self.edits += 1
+        self._tell_counters(Activity.rebase)
+
+    def _tell_counters(self, tell: Callable[[Activity, Pattern], None]) -> None:
         if self.activity:
-            self.activity.rebase(self._everything())
+            try:
+                tell(self.activity, self._everything())
+            except LimitError as error:
+                self.untrack()  # having missed a change, they would be wrong from now on
+                raise LimitError(f"{error}; the counters were dropped") from None
 
     def _everything(self) -> Pattern:
         return self._engine.read(self.surface.box) if self.surface else self.pattern

@@ -3,10 +3,14 @@
 A long run is fingerprinted at irregular intervals, so a cycle of period p shows itself as two equal
 samples after about the square root of p of them. The gap between those is a likely multiple of the
 period. It is trusted only once the grid has been run that far and compared cell for cell.
+That takes as much memory again as the grid, so one that fills over half the budget is not watched.
 """
 
 import random
 
+import numpy as np
+
+from lifelab.core.bitmap import Bitmap
 from lifelab.core.pattern import Pattern
 from lifelab.core.rule import Rule
 from lifelab.core.surface import Surface
@@ -26,7 +30,7 @@ class CycleSkippingEngine(GridEngine):
     def _forget(self) -> None:
         self._age = 0  # generations since the last edit
         self._samples: dict[int, int] = {}
-        self._trial: tuple[Pattern, int, int] | None = None  # cells, their age, and the gap
+        self._trial: tuple[Bitmap, int, int] | None = None  # cells, their age, and the gap
         self._cycle = 0
 
     def write(self, pattern: Pattern, mode: Mode) -> None:
@@ -41,9 +45,9 @@ class CycleSkippingEngine(GridEngine):
             done = self._step(min(generations, age + gap - self._age))
             if self._age == age + gap:
                 self._trial = None
-                self._cycle = gap if self.read(cells.frame) == cells else 0
+                self._cycle = gap if np.array_equal(self._bitmap.rows, cells.rows) else 0
             return done
-        if self._cycle or generations < _LONG:
+        if self._cycle or generations < _LONG or 2 * self.nbytes > self._memory:
             return self._step(generations)
         longest = min(max(64, self._age // 16), self._pace, generations)
         done = self._step(self._intervals.randint(longest // 2, longest))
@@ -60,5 +64,5 @@ class CycleSkippingEngine(GridEngine):
             self._samples.clear()
         fingerprint = self.fingerprint()
         if gap := self._age - self._samples.get(fingerprint, self._age):
-            self._trial = self.read(self._surface.box), self._age, gap
+            self._trial = self.read(self._surface.box).to_bitmap(), self._age, gap
         self._samples[fingerprint] = self._age
