@@ -1,4 +1,5 @@
 import json
+import traceback
 from itertools import pairwise
 
 import pytest
@@ -6,7 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lifelab import LifeError, Pattern, Rule, Surface, Universe, identify, load
-from lifelab.analysis import separate
+from lifelab.analysis import heartbeat, separate
+from lifelab.analysis.apgcode import apgcode_of
+from lifelab.analysis.period import cycle_of
+from lifelab.analysis.pseudo import pieces
 from lifelab.core.rule import LIFE
 from tests import oracle
 from tests.strategies import THIRTEEN
@@ -152,7 +156,8 @@ def test_a_pattern_that_explodes_is_given_up_on_before_it_fills_the_memory():
     assert found.generations < 10_000
 
 
-def test_progress_is_reported_and_can_cancel():
+def test_progress_is_reported_and_can_cancel(monkeypatch):
+    monkeypatch.setattr(heartbeat, "INTERVAL", 0)
     seen = []
 
     def progress(generations):
@@ -166,6 +171,20 @@ def test_progress_is_reported_and_can_cancel():
     assert seen[-1] < 1000
     with pytest.raises(LifeError, match="at least 0"):
         identify("explosive", generations=-1)
+
+
+@pytest.mark.parametrize("work", ["cycle_of", "pieces", "apgcode_of"])
+def test_the_study_of_one_object_can_be_cancelled(work, monkeypatch):
+    def progress(_):
+        if work in (frame.name for frame in traceback.extract_stack()):
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(heartbeat, "INTERVAL", 0)
+    for cached in (cycle_of, pieces, apgcode_of):
+        cached.cache_clear()
+    with pytest.raises(KeyboardInterrupt):
+        identify("pulsar", progress=progress)
+    assert separate(Pattern.named("pulsar"))  # nobody is listening any more
 
 
 def test_a_wave_still_to_come_is_waited_for():

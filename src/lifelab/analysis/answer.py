@@ -27,7 +27,6 @@ class Identification:
     """
 
     kind: Kind
-    generations: int
     period: int | None = None
     displacement: tuple[int, int] | None = None
     glide: Glide | None = None
@@ -40,6 +39,7 @@ class Identification:
     output: tuple[Object, ...] = ()
     gain: int | None = None
     periodic_from: int | None = None
+    generations: int = 0
 
     @property
     def speed(self) -> str | None:

@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+from lifelab.analysis.heartbeat import beat
 from lifelab.analysis.patch import Patch
 from lifelab.analysis.period import Cycle
 from lifelab.core.rule import Rule
@@ -29,6 +30,7 @@ def prefix(period: int, displacement: tuple[int, int], population: int) -> str:
 
 
 def _codes(phase: Patch, rule: Rule) -> list[str]:
+    beat()
     if (phase.width + 2) * (phase.height + 2) > MAX_AREA:
         return []
     cells = phase.array()

@@ -1,12 +1,11 @@
 """The objects on a finite surface, where one may lie across a glued edge."""
 
-from collections.abc import Callable
-
 import numpy as np
 from numpy.typing import NDArray
 
 from lifelab.analysis.ash import NO_CELLS, Flock
 from lifelab.analysis.clusters import REACH, Indices, cluster, difference
+from lifelab.analysis.heartbeat import beat
 from lifelab.analysis.objects import Object, members, object_by_object, require_analysable
 from lifelab.analysis.patch import Cells
 from lifelab.analysis.period import MAX_PERIOD
@@ -18,17 +17,15 @@ from lifelab.universe.universe import Universe
 MARGIN = 128  # cells unfolded past each edge, so the most that an object may overhang
 
 
-def objects_on(
-    surface: Surface, universe: Universe, period: int, tick: Callable[[], object]
-) -> list[Object]:
+def objects_on(surface: Surface, universe: Universe, period: int) -> list[Object]:
     """The objects of a grid that repeats with a period. The universe is run through it once.
 
     Whatever does not carry on just as it would on the plane is one last object, with no apgcode.
     """
     live = universe.pattern.cells(universe.memory)
-    flocks = [_once_each(flock, surface) for flock in _unfolded(surface, universe, period, tick)]
+    flocks = [_once_each(flock, surface) for flock in _unfolded(surface, universe, period)]
     for age in range(1, period + 1):
-        tick()
+        beat()
         if not (flocks := [flock for flock in flocks if len(flock.places)]):
             break
         universe.step()
@@ -45,9 +42,7 @@ def objects_on(
     return objects
 
 
-def _unfolded(
-    surface: Surface, universe: Universe, period: int, tick: Callable[[], object]
-) -> tuple[Flock, ...]:
+def _unfolded(surface: Surface, universe: Universe, period: int) -> tuple[Flock, ...]:
     """The objects in a window on the grid and its copies, but for those that its rim may cut."""
     window = surface.box.grown(min(MARGIN, 8 + max(surface.width, surface.height)))
     pattern = universe.read(window)
@@ -55,7 +50,7 @@ def _unfolded(
     cells = pattern.cells(universe.memory)
     labels, inner = cluster(cells), window.grown(-REACH)
     on_rim = ((cells < (inner.x, inner.y)) | (cells >= (inner.right, inner.bottom))).any(axis=1)
-    sieve = Sieve(universe.rule, min(max(period, 64), MAX_PERIOD), 24, tick)
+    sieve = Sieve(universe.rule, min(max(period, 64), MAX_PERIOD), 24)
     sifted = sieve.partial(cells[~np.isin(labels, labels[on_rim])], 0, failures=len(cells))
     return object_by_object(sifted[0]).flocks if sifted else ()
 

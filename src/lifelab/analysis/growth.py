@@ -17,6 +17,7 @@ import numpy as np
 from lifelab.analysis.ash import NO_CELLS, Ash, Flock
 from lifelab.analysis.clusters import box_of, difference
 from lifelab.analysis.encounters import Fleet, stays_clear
+from lifelab.analysis.heartbeat import beat
 from lifelab.analysis.objects import object_by_object
 from lifelab.analysis.patch import Cells, Patch
 from lifelab.analysis.period import Cycle, Velocity
@@ -91,7 +92,7 @@ def periodic_from(replay: Replay, gun: Machine, streams: Streams, clear_at: int)
         ages, failures = range(max(0, end - _BLOCK), end), []
         now, later = (replay.bench(pattern).copy() for pattern in pair(ages.start))
         for age in ages:
-            replay.tick()
+            beat()
             if not repeats(age, now.pattern, later.pattern):
                 failures.append(age)
             now.step()
@@ -105,7 +106,7 @@ def _population_period(replay: Replay, age: int) -> int | None:
     """The least lag at which the population, for a while from `age` on, gains steadily."""
     bench, series = replay.bench(replay.at(age)), []
     for _ in range(min(age // 4, 3 * MAX_BEAT)):
-        replay.tick()
+        beat()
         series.append(bench.population)
         bench.step()
     counts = np.array(series)
@@ -120,7 +121,7 @@ def _population_period(replay: Replay, age: int) -> int | None:
 class _Prover:
     def __init__(self, replay: Replay, age: int) -> None:
         self._replay, self._age = replay, age
-        self._sieve = Sieve(replay.rule, 64, 12, replay.tick)
+        self._sieve = Sieve(replay.rule, 64, 12)
         self._now = replay.at(age)
         self._cells = replay.cells(self._now)
 

@@ -10,6 +10,7 @@ from lifelab.analysis.ash import Ash, Flock
 from lifelab.analysis.escapes import escapes, trace
 from lifelab.analysis.finite import objects_on
 from lifelab.analysis.growth import Machine, find_machine, periodic_from
+from lifelab.analysis.heartbeat import beat, listening
 from lifelab.analysis.names import name_of
 from lifelab.analysis.objects import Object, object_by_object, objects_of, require_analysable
 from lifelab.analysis.patch import Patch
@@ -26,6 +27,8 @@ Subject = Pattern | Universe | str | PathLike[str]
 
 GENERATIONS = 100_000
 CROWD = 1_000_000  # live cells gained, after which a pattern is given up on by default
+
+_UNKNOWN = Identification("unknown")
 
 
 def identify(
@@ -46,21 +49,17 @@ def identify(
         GENERATIONS if generations is None else whole("the number of generations", generations, 0)
     )
     start = universe.generation
-
-    def tick(_: object = None) -> None:
-        if progress:
-            progress(universe.generation - start)
-
-    if universe.scheduled:  # until the last wave has landed, the cells do not tell the future
-        universe.run(min(limit, universe.scheduled[-1][0] - start), progress=tick)
-    if universe.scheduled:
-        return Identification("unknown", limit)
-    left = limit - (universe.generation - start)
-    if universe.surface:
-        found = _on_surface(universe, universe.surface, left, tick)
-    else:
-        crowd = universe.population + CROWD if generations is None else None
-        found = _on_plane(universe, left, crowd, tick)
+    with listening(lambda: progress and progress(universe.generation - start)):
+        if universe.scheduled:  # until the last wave has landed, the cells do not tell the future
+            universe.run(min(limit, universe.scheduled[-1][0] - start), progress=beat)
+        left = limit - (universe.generation - start)
+        if universe.scheduled:
+            found = _UNKNOWN
+        elif universe.surface:
+            found = _on_surface(universe, universe.surface, left)
+        else:
+            crowd = universe.population + CROWD if generations is None else None
+            found = _on_plane(universe, left, crowd)
     return replace(found, generations=universe.generation - start)
 
 
@@ -76,18 +75,16 @@ def own_copy(subject: Subject, rule: Rule | str | None) -> Universe:
     return universe
 
 
-def _on_surface(
-    universe: Universe, surface: Surface, limit: int, tick: Callable[..., None]
-) -> Identification:
+def _on_surface(universe: Universe, surface: Surface, limit: int) -> Identification:
     settled, start = universe.copy(), universe.generation
-    _, generation, period = universe.run(limit, "boring", tick)
+    _, generation, period = universe.run(limit, "boring", beat)
     if generation is None or period is None:
-        return Identification("unknown", 0)
-    settled.run(generation - start, progress=tick)
+        return _UNKNOWN
+    settled.run(generation - start, progress=beat)
     population = settled.population
-    objects = tuple(objects_on(surface, settled, period, tick))
+    objects = tuple(objects_on(surface, settled, period))
     found = Identification(
-        "settles", 0, period, settles_at=generation, population=population, objects=objects
+        "settles", period, settles_at=generation, population=population, objects=objects
     )
     if generation > start:
         return found
@@ -96,11 +93,9 @@ def _on_surface(
     return replace(found, kind=_kind(population, period, (0, 0)), displacement=(0, 0))
 
 
-def _on_plane(
-    universe: Universe, limit: int, crowd: int | None, tick: Callable[..., None]
-) -> Identification:
+def _on_plane(universe: Universe, limit: int, crowd: int | None) -> Identification:
     require_analysable(universe.pattern, universe.memory)
-    watch = Watch(universe, tick)
+    watch = Watch(universe)
     while True:
         last = watch.age >= limit
         if ash := watch.look(last):
@@ -108,16 +103,15 @@ def _on_plane(
         if watch.thorough and (machine := find_machine(watch.replay, watch.age)):
             return (_growing if machine.gain else _repeating)(watch.replay, machine)
         if last or (crowd and universe.population > crowd):
-            return Identification("unknown", 0)
-        tick()
-        universe.run(min(watch.patience, limit - watch.age), progress=tick)
+            return _UNKNOWN
+        beat()
+        universe.run(min(watch.patience, limit - watch.age), progress=beat)
 
 
 def _settled(replay: Replay, ash: Ash) -> Identification:
     age = settles_at(replay, ash)
     found = Identification(
         "settles",
-        0,
         period_of(ash),
         settles_at=replay.start + age,
         population=ash.population(age),
@@ -159,7 +153,6 @@ def _repeating(replay: Replay, machine: Machine) -> Identification:
     pattern = replay.at(age)
     return Identification(
         "settles" if age else _kind(pattern.population, period, shift),
-        0,
         period,
         None if age else shift,
         settles_at=replay.start + age,
@@ -169,7 +162,7 @@ def _repeating(replay: Replay, machine: Machine) -> Identification:
 
 
 def _growing(replay: Replay, machine: Machine) -> Identification:
-    found = Identification("growth", 0, machine.period, machine.displacement, gain=machine.gain)
+    found = Identification("growth", machine.period, machine.displacement, gain=machine.gain)
     if (streams := machine.streams) is None:
         return found
     end = machine.age + machine.period

@@ -6,6 +6,7 @@ import numpy as np
 
 from lifelab.analysis.apgcode import apgcode_of
 from lifelab.analysis.ash import Ash, Flock
+from lifelab.analysis.heartbeat import beat
 from lifelab.analysis.names import name_of
 from lifelab.analysis.period import MAX_PERIOD, direction
 from lifelab.analysis.pseudo import pieces
@@ -84,6 +85,7 @@ def objects_of(ash: Ash, generation: int, origin: tuple[int, int] = (0, 0)) -> l
 
 def members(flock: Flock, age: int, origin: tuple[int, int]) -> list[Object]:
     """Each of a flock of objects, `age` generations after its first phase."""
+    beat()
     cycle, code = flock.cycle, apgcode_of(flock.cycle)
     kind = code, name_of(code, cycle.rule), cycle.period, cycle.displacement
     phase = cycle.at(age).pattern().moved(*origin)

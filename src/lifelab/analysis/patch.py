@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from lifelab.analysis.heartbeat import beat
 from lifelab.core.box import Box
 from lifelab.core.celllist import CellList
 from lifelab.core.orientation import Orientation
@@ -27,6 +28,7 @@ def stride_for(width: int) -> int:
 
 def successor(bits: int, stride: int, rule: Rule) -> int:
     """The next generation of cells that have a blank border round them."""
+    beat()
     west, _, east, ones, twos = here = logic.row(bits << 1, bits, bits >> 1)
     above = Row(west << stride, bits << stride, east << stride, ones << stride, twos << stride)
     below = Row(west >> stride, bits >> stride, east >> stride, ones >> stride, twos >> stride)
@@ -88,6 +90,7 @@ class Patch(NamedTuple):
         box = box_round(parts)
         bits = 0
         for part in parts:
+            beat()
             bits |= part.within(box)
         return cls(*box, bits)
 

@@ -12,6 +12,7 @@ from itertools import combinations
 import numpy as np
 
 from lifelab.analysis.clusters import cluster
+from lifelab.analysis.heartbeat import beat
 from lifelab.analysis.patch import Patch, box_round, stride_for, successor
 from lifelab.analysis.period import Cycle, known_cycle
 from lifelab.core.rule import Rule
@@ -100,6 +101,7 @@ class _Film:
 
     def _near(self, part: int) -> int:
         """With every cell that the rule counts as a neighbour of it."""
+        beat()
         near = part
         for dx, dy in _neighbours(self.rule):
             near |= part << dy * self.stride + dx | part >> dy * self.stride + dx

@@ -8,6 +8,7 @@ import numpy as np
 
 from lifelab.analysis.ash import NO_CELLS
 from lifelab.analysis.clusters import union
+from lifelab.analysis.heartbeat import beat
 from lifelab.analysis.patch import Cells, Patch
 from lifelab.core.pattern import Pattern
 from lifelab.universe.universe import Universe
@@ -16,14 +17,11 @@ _SMALL = 2**19  # cells times generations, below which setting up an engine woul
 
 
 class Replay:
-    """Ages count from the universe's present generation, and cells from its present top left.
+    """Ages count from the universe's present generation, and cells from its present top left."""
 
-    `tick` is called many times a second during long work, and may raise to end it.
-    """
-
-    def __init__(self, universe: Universe, tick: Callable[[], object] = lambda: None) -> None:
+    def __init__(self, universe: Universe) -> None:
         start = universe.pattern
-        self.rule, self.memory, self.tick = universe.rule, universe.memory, tick
+        self.rule, self.memory = universe.rule, universe.memory
         self.start, self.origin = universe.generation, (start.frame.x, start.frame.y)
         self._universe = universe
         self._patterns, self.ages = {0: start}, [0]
@@ -59,21 +57,21 @@ class Replay:
         return pattern.offsets(self.memory) + corner
 
     def evolved(self, pattern: Pattern, generations: int) -> Pattern:
-        self.tick()
+        beat()
         if not generations or not pattern.population:
             return pattern
         if (pattern.width + 32) * (pattern.height + 32) * generations <= _SMALL:
             return Patch.from_pattern(pattern).after(generations, self.rule).pattern()
         bench = self.bench(pattern)
         while generations := generations - bench.advance(generations):
-            self.tick()
+            beat()
         return bench.pattern
 
     def envelope(self, pattern: Pattern, generations: int) -> Cells:
         """Every cell that is live in so many generations."""
         bench, cells = self.bench(pattern), NO_CELLS
         for _ in range(generations):
-            self.tick()
+            beat()
             cells = union(cells, self.cells(bench.pattern))
             bench.step()
         return cells

@@ -1,6 +1,5 @@
 """Noticing that a pattern on the plane has settled, and finding exactly when it did."""
 
-from collections.abc import Callable
 from math import lcm
 
 import numpy as np
@@ -28,8 +27,8 @@ class Watch:
     the last look, and also, for the sake of other periods, each time the age has quadrupled.
     """
 
-    def __init__(self, universe: Universe, tick: Callable[[], object] = lambda: None) -> None:
-        self.replay = Replay(universe, tick)
+    def __init__(self, universe: Universe) -> None:
+        self.replay = Replay(universe)
         self.thorough = False  # whether the last look was one of the latter kind
         self._universe = universe
         self._due, self._thorough_due = 0, FIRST_THOROUGH
@@ -48,7 +47,7 @@ class Watch:
     def sieve(self) -> Sieve:
         """The effort spent on a proof stays in proportion to that spent on running."""
         effort = min(self.age, 2**17)
-        return Sieve(self.replay.rule, max(64, effort // 16), 24 + effort // 64, self.replay.tick)
+        return Sieve(self.replay.rule, max(64, effort // 16), 24 + effort // 64)
 
     def look(self, last: bool = False) -> Ash | None:
         """The final ash, if the universe can be shown to be that now."""

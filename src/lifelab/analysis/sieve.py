@@ -1,7 +1,6 @@
 """Sifting cells into ash: finding clusters that repeat alone and leave each other alone."""
 
 from collections import defaultdict
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,6 +15,7 @@ from lifelab.analysis.clusters import (
     in_reading_order,
     linked,
 )
+from lifelab.analysis.heartbeat import beat
 from lifelab.analysis.patch import Cells, Patch
 from lifelab.analysis.period import Cycle, Velocity, cycle_of
 from lifelab.core.rule import Rule
@@ -27,13 +27,12 @@ MAX_CLUSTER = 2**22  # cells, live or dead, in the box of a cluster
 class Sieve:
     """How hard to look: for periods up to `max_period`, in clusters of parts up to `reach` apart.
 
-    Cells are always given in reading order. `tick` is called often, and may raise.
+    Cells are always given in reading order.
     """
 
     rule: Rule
     max_period: int
     reach: int
-    tick: Callable[[], object] = lambda: None
 
     def final(self, cells: Cells, generation: int, glue: Cells = NO_CELLS) -> Ash | None:
         """The cells as ash in which nothing will ever meet, if they can be shown to be that.
@@ -105,7 +104,7 @@ class Sieve:
         return labels[:0]
 
     def _cycle(self, shape: Patch) -> Cycle | None:
-        self.tick()
+        beat()
         return cycle_of(shape, self.rule, self.max_period)
 
 
