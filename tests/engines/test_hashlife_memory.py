@@ -1,6 +1,5 @@
 """HashLife inside its budget: it slows rather than fails, and refuses rather than loses cells."""
 
-import tracemalloc
 from contextlib import contextmanager
 
 import numpy as np
@@ -15,6 +14,7 @@ from lifelab.engines.hashlife import store
 from lifelab.engines.hashlife.engine import HashLifeEngine
 from lifelab.engines.tiles.engine import TileEngine
 from tests.engines.plane import GLIDER, R_PENTOMINO, everything, soup, step
+from tests.memory import allocations
 
 AMPLE = 2**28
 
@@ -32,12 +32,9 @@ def on_tiles(pattern, generations, rule=LIFE):
 @contextmanager
 def allocating_at_most(limit):
     step(holding(R_PENTOMINO, 30_000), 1000)  # compiling is not the engine's memory
-    tracemalloc.start()
-    try:
+    with allocations() as peak:
         yield
-        assert tracemalloc.get_traced_memory()[1] <= limit
-    finally:
-        tracemalloc.stop()
+    assert peak() <= limit
 
 
 def test_a_small_pattern_takes_little_of_a_large_budget():

@@ -1,7 +1,7 @@
 """Untidy text is read as it was meant, and anything else is refused at once, with its line."""
 
 import gzip
-import tracemalloc
+import random
 from contextlib import suppress
 
 import pytest
@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from lifelab import LifeError, formats
 from lifelab.core.errors import LimitError
 from lifelab.formats import files
+from tests.memory import allocations
 from tests.oracle import DATA, live_cells, picture
 
 FIVE = picture("OO.O", "..O.", "O...")
@@ -116,13 +117,21 @@ def test_a_very_deep_macrocell_needs_no_recursion():
 
 
 def peak_while_refusing(data, words, memory=None):
-    tracemalloc.start()
-    try:
-        with pytest.raises(LimitError, match=words):
-            formats.parse(data, memory)
-        return tracemalloc.get_traced_memory()[1]
-    finally:
-        tracemalloc.stop()
+    with allocations() as peak, pytest.raises(LimitError, match=words):
+        formats.parse(data, memory)
+    return peak()
+
+
+def test_a_macrocell_that_swells_as_it_is_moved_into_place_keeps_to_the_budget():
+    # Each level pairs a hundred nodes at random, so a square that straddles them is rarely alike.
+    lines, draw = ["[M2]"], random.Random(1)
+    lines += [
+        "$" + "$".join("".join(draw.choices(".*", k=8)) for _ in range(7)) for _ in range(100)
+    ]
+    for level in range(4, 30):
+        below = range(len(lines) - 100, len(lines))
+        lines += ["{} {} {} {} {}".format(level, *draw.choices(below, k=4)) for _ in range(100)]
+    assert peak_while_refusing("\n".join(lines), "memory budget", memory=4 * MIB) < 4 * MIB
 
 
 def test_a_gzip_bomb_is_refused_without_being_unpacked_into_memory():

@@ -13,9 +13,14 @@ from numpy.typing import NDArray
 
 from lifelab.core.bitmap import Bitmap
 from lifelab.core.box import Box
+from lifelab.core.memory import require
 from lifelab.core.orientation import Orientation
 
 LEAF_LEVEL = 3
+_BLOCK_BYTES, _NODE_BYTES = (
+    400,
+    64,
+)  # to split one block in `_square`, and to keep the node it gives
 Nodes = NDArray[np.int32]
 Leaves = NDArray[np.uint64]
 
@@ -152,28 +157,32 @@ class Quadtree:
         )
         return Bitmap(rows[:height, : (width + 7) // 8].copy(), width)
 
-    def window(self, box: Box) -> "Quadtree":
+    def window(self, box: Box, memory: int | None = None) -> "Quadtree":
         """The cells in a box, as the smallest tree that holds the box at its top left."""
         part = self.bounds and box.overlap(self.bounds)
         level = level_for(max(box.width, box.height))
         if part is None:
             return self.empty(level)
-        tree = self if (box.x, box.y, level) == (0, 0, self.level) else self._square(box, level)
+        in_place = (box.x, box.y, level) == (0, 0, self.level)
+        tree = self if in_place else self._square(box, level, memory)
         return tree if part == self.bounds else tree._clipped(box.width, box.height)
 
-    def _square(self, corner: Box, level: int) -> "Quadtree":
+    def _square(self, corner: Box, level: int, memory: int | None) -> "Quadtree":
         """The square of side 2^level at a corner, which must overlap the tree.
 
         Each of its nodes straddles a 2 by 2 block of this tree's nodes of the same level, always
-        at the same offset, so the distinct blocks are the distinct nodes.
+        at the same offset, so the distinct blocks are the distinct nodes. There are usually a few
+        times as many as before, but there can be the square of that number.
         """
         top = max(level, self.level)
         wrapper = np.array([[0, 0, 0, 0], [1, 0, 0, 0]], np.int32)
         branches = [*self.branches, *[wrapper] * (top - self.level)]
         blocks = np.zeros((1, 4), np.int32)
         blocks[0, 2 * (corner.y < 0) + (corner.x < 0)] = 1
-        built = []
+        built, count = [], 0
         for below in reversed(range(LEAF_LEVEL, top)):
+            count += len(blocks)
+            require(_BLOCK_BYTES * len(blocks) + _NODE_BYTES * count, "moving the tree", memory)
             sixteen = branches[below - LEAF_LEVEL][blocks].reshape(-1, 2, 2, 2, 2)
             grid = sixteen.transpose(0, 1, 3, 2, 4).reshape(-1, 4, 4)
             grid = grid[:, corner.y >> below & 1 :, corner.x >> below & 1 :]

@@ -54,7 +54,7 @@ def read(text: str, memory: int | None) -> Document:
             raise FormatError(str(fault), line_at(text, match.start())) from None
     if not (heading.notices or all(nodes.used[1:-1])):
         heading.notices.append("not all nodes are under the last, so the file may be cut short")
-    return heading.document(nodes.pattern(), positioned=True)
+    return heading.document(nodes.pattern(memory), positioned=True)
 
 
 def write(document: Document, memory: int | None) -> Iterator[str]:
@@ -122,13 +122,15 @@ class _Nodes:
         self.rows.append(row)
         self.used.append(False)
 
-    def pattern(self) -> Pattern:
+    def pattern(self, memory: int | None) -> Pattern:
         """The cells under the last node, which is the root."""
         level, row = self.levels[-1], self.rows[-1]
         leaves = np.array(self.cells[min(level, LEAF_LEVEL)], np.uint64)
         levels = self.branches[: max(0, level - LEAF_LEVEL)]
         tree = Quadtree.build(leaves, [np.reshape(nodes, (-1, 4)) for nodes in levels], row)
-        return Pattern.from_tree(tree, *_square(level)[:2]).trimmed()
+        if (bounds := tree.bounds) is None:
+            return Pattern.empty()
+        return Pattern(bounds.moved(*_square(level)[:2]), tree.window(bounds, memory))
 
     def _add_cells(self, level: int, cells: int) -> int:
         self.cells[level].append(cells)
