@@ -193,3 +193,12 @@ def test_a_copied_or_pickled_universe_goes_its_own_way(twin_of, options):
 def test_a_window_on_millions_of_copies_of_a_grid():
     universe = Universe(picture("O"), surface=Surface("torus", 2, 1))
     assert universe.read((-1, 10**30, 4000, 4000)).population == 2000 * 4000
+
+
+def test_a_new_surface_keeps_a_scheduled_pattern_whose_blank_margin_hangs_over():
+    universe = Universe()
+    universe.schedule(1, picture("OO.", "OO.").at(4, 0))
+    universe.schedule(1, picture("OO", "OO").at(5, 3))
+    universe.resurface(Surface("oasis", 6, 6))
+    universe.step()
+    assert universe.bounds == (4, 0, 2, 2)

@@ -242,13 +242,12 @@ class Universe:
     def resurface(self, surface: Surface | None) -> int:
         """Move to another surface, keeping the cells that fit. Says how many did not."""
         whole_pattern = self.pattern
-        _check_kinds(kept := whole_pattern, surface)
+        _check_kinds(whole_pattern, surface)
+        kept = whole_pattern
         if surface:
             kept = kept.framed(kept.frame.overlap(surface.box) or Box(0, 0, 0, 0))
         self._rebuild(kept, self.rule, surface)
-        self.scheduled = tuple(
-            wave for wave in self.scheduled if not surface or surface.box.covers(wave[1].frame)
-        )
+        self.scheduled = tuple(wave for wave in self.scheduled if _fits(wave[1], surface))
         if self.activity:
             self.track()
         return whole_pattern.population - kept.population
@@ -322,8 +321,8 @@ class Universe:
 
     def _rebuild(self, pattern: Pattern, rule: Rule, surface: Surface | None) -> None:
         """Start a new engine; the old one stays if that fails."""
-        self._engine = self._new_engine(pattern, rule, surface)
-        self._rule, self._surface = rule, surface
+        engine = self._new_engine(pattern, rule, surface)
+        self._engine, self._rule, self._surface = engine, rule, surface
         self._edited()
 
     def _new_engine(self, pattern: Pattern, rule: Rule, surface: Surface | None) -> Engine:
@@ -361,7 +360,11 @@ def _check_kinds(pattern: object, surface: object) -> None:
         raise LifeError("expected a Surface, such as Surface('torus', 64, 64), or None")
 
 
+def _fits(pattern: Pattern, surface: Surface | None) -> bool:
+    return not surface or not pattern.bounds or surface.box.covers(pattern.bounds)
+
+
 def _check_inside(pattern: Pattern, surface: Surface | None) -> None:
     _check_kinds(pattern, surface)
-    if surface and pattern.bounds and not surface.box.covers(pattern.bounds):
+    if surface and pattern.bounds and not _fits(pattern, surface):
         raise folding.does_not_fit(pattern.bounds, surface, "some of it lies outside the grid")
