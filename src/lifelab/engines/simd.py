@@ -116,7 +116,7 @@ class Value:
     def prefetch(self, offset: "Value | int") -> None:
         """Taking this integer as an address, start fetching what is `offset` bytes on."""
         address = self._pointer(offset, ir.IntType(8))
-        arguments = [address, *map(ir.IntType(32), (0, 3, 1))]  # to read, keep near, data
+        arguments: list[ir.Value] = [address, *map(ir.IntType(32), (0, 3, 1))]  # read, near, data
         shape = ir.FunctionType(ir.VoidType(), [each.type for each in arguments])
         function = cgutils.get_or_insert_function(self.builder.module, shape, "llvm.prefetch.p0")
         self.builder.call(function, arguments)

@@ -25,7 +25,8 @@ def make_engine(
             raise LifeError(
                 f"the {name} engine is for the unbounded plane; a {surface} takes grid or auto"
             )
-        from lifelab.engines.grid.cycles import CycleSkippingEngine, GridEngine
+        from lifelab.engines.grid.cycles import CycleSkippingEngine
+        from lifelab.engines.grid.engine import GridEngine
 
         return (GridEngine if name == "grid" else CycleSkippingEngine)(
             rule, surface, memory, threads

@@ -91,7 +91,7 @@ def word(patches: Patches, patch: int, line: int, start: int) -> int:
     cells = np.int64(0)
     for byte in range(min(4, patches.rows.shape[2] - start)):
         cells |= np.int64(patches.rows[patch, line, start + byte]) << 8 * byte
-    return cells
+    return int(cells)
 
 
 @kernel

@@ -130,7 +130,7 @@ def claim(pool: Pool, x: int, y: int) -> int:
                 other = tile.links[phase, link] = find(pool, other_x, other_y)
                 if other != NOWHERE:
                     pool.tiles[other].links[1 - phase, link] = number
-    return pool.lookup[slot]
+    return int(pool.lookup[slot])
 
 
 @inline
@@ -139,7 +139,7 @@ def claim_link(pool: Pool, number: int, phase: int, link: int) -> int:
     if pool.tiles[number].links[phase, link] == NOWHERE:
         x, y = _linked_place(pool, number, phase, link)
         claim(pool, x, y)
-    return pool.tiles[number].links[phase, link]
+    return int(pool.tiles[number].links[phase, link])
 
 
 @inline

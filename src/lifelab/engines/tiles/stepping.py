@@ -21,7 +21,8 @@ from lifelab.engines.tiles.pool import (
     wake,
 )
 
-_LINKS, _DUE = ((TILE.fields or {})[name][1] for name in ("links", "due"))  # offsets in a tile
+assert TILE.fields
+_LINKS, _DUE = TILE.fields["links"][1], TILE.fields["due"][1]  # offsets in a tile
 
 
 @lru_cache(maxsize=64)
