@@ -24,12 +24,16 @@ _IMPORT = re.compile(r"^from lifelab\.([\w.]+) import (\([^)]*|.*)", re.MULTILIN
 
 def kernel(function: Function) -> Function:
     """Compile a loop that allocates nothing. Without reference counts, passing arrays is free."""
-    return _cached(function, _nrt=False)
-
-
-def allocating_kernel(function: Function) -> Function:
-    """Compile a loop that makes arrays of its own."""
-    return _cached(function)
+    dispatcher = numba.njit(function, nogil=True, error_model="numpy", _nrt=False)
+    chosen = numba.config.CACHE_DIR
+    folder = Path(chosen) if chosen else user_cache_path("lifelab", appauthor=False)
+    numba.config.CACHE_DIR = str(folder / _digest(Path(function.__code__.co_filename)))
+    try:
+        with suppress(RuntimeError):  # no folder is writable: compile in every process
+            dispatcher.enable_caching()
+    finally:
+        numba.config.CACHE_DIR = chosen
+    return cast("Function", dispatcher)
 
 
 def inline(function: Function) -> Function:
@@ -56,19 +60,6 @@ def on_first_compile(notify: Callable[[], None]) -> None:
             pass
 
     event.register("numba:compile", Listener())
-
-
-def _cached(function: Function, **options: bool) -> Function:
-    dispatcher = numba.njit(function, nogil=True, error_model="numpy", **options)
-    chosen = numba.config.CACHE_DIR
-    folder = Path(chosen) if chosen else user_cache_path("lifelab", appauthor=False)
-    numba.config.CACHE_DIR = str(folder / _digest(Path(function.__code__.co_filename)))
-    try:
-        with suppress(RuntimeError):  # no folder is writable: compile in every process
-            dispatcher.enable_caching()
-    finally:
-        numba.config.CACHE_DIR = chosen
-    return cast("Function", dispatcher)
 
 
 @cache
