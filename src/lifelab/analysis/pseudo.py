@@ -11,7 +11,7 @@ from itertools import combinations
 
 import numpy as np
 
-from lifelab.analysis.clusters import cluster
+from lifelab.analysis.clusters import Indices, cluster, linked
 from lifelab.analysis.heartbeat import beat
 from lifelab.analysis.patch import Patch, box_round, stride_for, successor
 from lifelab.analysis.period import Cycle, known_cycle
@@ -19,7 +19,7 @@ from lifelab.core.rule import Rule
 
 MAX_ISLANDS = 16
 MAX_COLOURINGS = 2**20
-MAX_FLOOD = 2**33  # cells in a film times the frames and rows that a flood fill must cross
+MAX_WORK = 2**33  # cells in a film times its frames and rows, a measure of how many islands fit
 
 _CROWDED = Rule.parse("B345678/S")
 
@@ -56,7 +56,7 @@ class _Film:
         self.length = cycle.period * self.frame
         self.lap = self.length + cycle.displacement[1] * self.stride + cycle.displacement[0]
         self.live = 0  # stays so if the film is too long to search
-        if self.length * (cycle.period + max(self.box[2:])) <= MAX_FLOOD:
+        if self.length * (cycle.period + max(self.box[2:])) <= MAX_WORK:
             self.live = sum(
                 each.within(self.box) << t * self.frame for t, each in enumerate(frames)
             )
@@ -84,20 +84,17 @@ class _Film:
 
     def _islands(self, bridges: int) -> list[int]:
         """The connected sets of live cells, where the dead cells `bridges` connect too."""
-        islands, left, first = [], self.live, (1 << self.frame) - 1
-        while left:
-            island, grown = 0, left & -left
-            while grown != island:
-                island, near = grown, self._near(grown)
-                grown = near | near << self.frame | near >> self.frame
-                grown |= self._near(near & bridges)
-                grown |= (island & first) << self.lap | (
-                    island >> self.length << self.length
-                ) >> self.lap
-                grown &= left
-            islands.append(island)
-            left ^= island
-        return islands
+        live, dead = _positions(self.live), _positions(bridges)
+        sides = [dy * self.stride + dx for dx, dy in _neighbours(self.rule)]
+        around = [0, *sides, *(-side for side in sides)]
+        links = [
+            _pairs(live, live, [*sides, *(self.frame + step for step in around)]),
+            _pairs(live[live < self.frame], live, [self.lap]),
+            _pairs(dead, live, around) + np.array([[len(live)], [0]]),
+        ]
+        roots = linked(len(live) + len(dead), *np.concatenate(links, axis=1))[: len(live)]
+        order = np.argsort(roots, kind="stable")
+        return list(map(_bits, np.split(live[order], np.flatnonzero(np.diff(roots[order])) + 1)))
 
     def _near(self, part: int) -> int:
         """With every cell that the rule counts as a neighbour of it."""
@@ -127,6 +124,26 @@ class _Film:
                     if other != island and near & births:
                         return island, other
         return None
+
+
+def _positions(bits: int) -> Indices:
+    data = np.frombuffer(bits.to_bytes(bits.bit_length() // 8 + 1, "little"), np.uint8)
+    return np.flatnonzero(np.unpackbits(data, bitorder="little").view(np.bool_))
+
+
+def _bits(positions: Indices) -> int:
+    beat()
+    data = np.zeros(positions.max() // 8 + 1, np.uint8)
+    np.bitwise_or.at(data, positions // 8, (1 << positions % 8).astype(np.uint8))
+    return int.from_bytes(data.tobytes(), "little")
+
+
+def _pairs(some: Indices, others: Indices, steps: list[int]) -> Indices:
+    """Two rows of indices, into two sorted arrays, of the positions that are a step apart."""
+    wanted = some + np.array(steps)[:, None]
+    nearest = others.searchsorted(wanted).clip(max=len(others) - 1)
+    found = others[nearest] == wanted
+    return np.stack([found.nonzero()[1], nearest[found]])
 
 
 @cache
