@@ -11,6 +11,7 @@ from lifelab.analysis import heartbeat, separate
 from lifelab.analysis.apgcode import apgcode_of
 from lifelab.analysis.period import cycle_of
 from lifelab.analysis.pseudo import pieces
+from lifelab.analysis.replay import Replay
 from lifelab.core.rule import LIFE
 from tests import oracle
 from tests.strategies import THIRTEEN
@@ -103,6 +104,12 @@ def test_a_distant_collision_is_found_given_the_generations():
     near, far = (together(("glider", 0, 0), ("block", n, n)) for n in (10, 10 + 10**4))
     assert identify(far, generations=39_000).kind == "unknown"
     assert identify(far).settles_at == identify(near).settles_at + 4 * 10**4
+
+
+def test_a_ship_on_its_long_way_is_not_studied_as_if_it_were_oscillators(monkeypatch):
+    monkeypatch.delattr(Replay, "envelope")  # which reads every cell of thousands of generations
+    far = together(("glider", 0, 0), ("block", 10**6, 10**6))
+    assert identify(far, generations=2000).kind == "unknown"
 
 
 def test_generations_and_places_are_the_universes_own():

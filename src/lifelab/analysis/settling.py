@@ -15,7 +15,7 @@ from lifelab.universe.universe import Universe
 
 STRIDE = 60  # a multiple of the commonest periods, so that ash has one population at every look
 FIRST_THOROUGH = 8 * STRIDE
-_CONFINED = 16  # cells by which a pattern may spread and yet be taken for oscillators
+_CONFINED = 16  # cells by which a pattern may spread or shrink and yet be taken for oscillators
 _MOST_READ = 2**22  # live cells, over all the generations of an envelope
 _FEW = 2_000  # live cells, few enough to sift before any generation has passed
 
@@ -75,7 +75,7 @@ class Watch:
         cells = replay.cells(pattern)
         ash = sieve.final(cells, self.age)
         earlier = replay.at(replay.ages[len(replay.ages) // 2])
-        spread = max(pattern.width - earlier.width, pattern.height - earlier.height)
+        spread = max(abs(pattern.width - earlier.width), abs(pattern.height - earlier.height))
         if ash or not self.thorough or spread > _CONFINED:
             return ash
         # Oscillators that are packed close can be told apart only by where each one ever reaches.
