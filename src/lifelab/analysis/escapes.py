@@ -5,20 +5,20 @@ needs no looking at: nothing travels faster than a cell a generation, so a ship 
 generations if all within n cells of its path is just as the final ash says.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, reduce
 from itertools import pairwise
 
 import numpy as np
 
 from lifelab.analysis.ash import Ash, Flock
-from lifelab.analysis.clusters import REACH, difference, in_reading_order, inside
+from lifelab.analysis.clusters import REACH, difference, inside, union
 from lifelab.analysis.objects import Object, members
 from lifelab.analysis.patch import Cells, Patch, halo, stride_for, successor
 from lifelab.analysis.period import Cycle
 from lifelab.analysis.replay import Replay
 from lifelab.core.box import Box
-from lifelab.core.pattern import Pattern
 
 _STRETCH = 32  # generations that are stepped through one by one
 
@@ -46,8 +46,15 @@ class Trail:
         self.complete_at = self.detached_at = self.clear_at = 0
         self._cycle, self._place, self._generation = cycle, place.tolist(), generation
 
-    def at(self, age: int) -> Patch:
-        return self._cycle.at(age - self._generation).moved(*self._place)
+    def marks(self, start: int, stop: int, box: Box) -> Iterator[tuple[int, int, int, int, int]]:
+        """For each age, where in a box the ship's stencils go, and the stencils."""
+        (dx, dy), phases = self._cycle.displacement, self._cycle.phases
+        left, top = self._place[0] - REACH - box.x, self._place[1] - REACH - box.y
+        for age in range(start - self._generation, stop - self._generation):
+            laps, phase = divmod(age, len(phases))
+            patch = phases[phase]
+            x, y = left + patch.x + laps * dx, top + patch.y + laps * dy
+            yield x, y, *_stencils(patch, box.width)
 
     def escape(self, replay: Replay) -> Escape:
         flock = Flock(self._cycle, np.array([self._place]))
@@ -55,12 +62,14 @@ class Trail:
         return Escape(ship, replay.start + self.complete_at, replay.start + self.detached_at)
 
     def light_cone(self, start: int, stop: int) -> Box:
-        """All the cells at `start` that can have a bearing on the ship before `stop`."""
+        """All the cells at `start` that can have a bearing on the ship before `stop`.
+
+        No ship outruns light, so the cone from its last place holds those from all earlier ones.
+        """
         (dx, dy), period = self._cycle.displacement, self._cycle.period
-        box = self._cycle.envelope.box.moved(*self._place)
-        ages = start - self._generation, stop - self._generation
-        first, last = (box.moved(t * dx // period, t * dy // period) for t in ages)
-        return first.grown(REACH).union(last.grown(stop - start + REACH))
+        (x, y), age = self._place, stop - self._generation
+        last = self._cycle.envelope.box.moved(x + age * dx // period, y + age * dy // period)
+        return last.grown(stop - start + REACH)
 
 
 def trace(replay: Replay, ash: Ash, ships: Ash, end: int) -> list[Trail]:
@@ -76,7 +85,7 @@ def trace(replay: Replay, ash: Ash, ships: Ash, end: int) -> list[Trail]:
         ages = [*(age for age in replay.ages if age < end), end]
         for start, stop in reversed(list(pairwise(ages))):
             if not all(trail.complete_at for trail in trails):
-                tracer.follow(trails, replay.at(start), start, stop)
+                tracer.follow(trails, replay.cells(replay.at(start)), start, stop)
     return trails
 
 
@@ -91,27 +100,32 @@ class _Tracer:
     def __init__(self, replay: Replay, ash: Ash, end: int) -> None:
         self._replay, self._ash, self._encounters = replay, ash, ash.encounters(0, end)
 
-    def follow(self, trails: list[Trail], pattern: Pattern, start: int, stop: int) -> None:
-        """Look through the ages from `start`, when the cells were `pattern`, up to `stop`."""
-        cells = self._replay.cells(pattern)
-        unsettled = difference(cells, self._ash.cells(start))
-        while trails := self._exposed(trails, unsettled, start, stop):
+    def follow(self, trails: list[Trail], cells: Cells, start: int, stop: int) -> None:
+        """Look through the ages from `start` up to `stop`, given the cells in the ships' cones."""
+        doubts = difference(cells, self._ash.cells(start))
+        while trails := self._exposed(trails, doubts, start, stop):
             if stop - start <= _STRETCH:
                 for trail in trails:
                     self._step_through(trail, cells, start, stop)
                 return
             middle = start + _STRETCH * max(1, (stop - start) // (2 * _STRETCH))
-            self.follow(trails, self._replay.evolved(pattern, middle - start), middle, stop)
+            cones = (inside(cells, trail.light_cone(start, stop)) for trail in trails)
+            cells = reduce(union, cones)
+            self.follow(trails, self._replay.evolved_cells(cells, middle - start), middle, stop)
             stop = middle
 
     def _exposed(self, trails: list[Trail], doubts: Cells, start: int, stop: int) -> list[Trail]:
         """The ships still sought that are within reach of a doubtful cell or of an encounter."""
         a, _, first, last = self._encounters
-        if meeting := set(a[(first < stop) & (start <= last)].tolist()):
-            parts = [self._ash.patch(number, start).cells() for number in meeting]
-            doubts = in_reading_order(np.concatenate([doubts, *parts]))
-        sought = (trail for trail in trails if not trail.complete_at)
-        return [trail for trail in sought if len(inside(doubts, trail.light_cone(start, stop)))]
+        meeting = set(a[(first < stop) & (start <= last)].tolist())
+        boxes = [self._ash.patch(number, start).box for number in meeting]
+        return [
+            trail
+            for trail in trails
+            if not trail.complete_at
+            for cone in [trail.light_cone(start, stop)]
+            if len(inside(doubts, cone)) or any(map(cone.overlap, boxes))
+        ]
 
     def _step_through(self, trail: Trail, cells: Cells, start: int, stop: int) -> None:
         cone = trail.light_cone(start, stop)
@@ -119,10 +133,8 @@ class _Tracer:
         stride = stride_for(box.width)
         window = sum(((1 << cone.width) - 1) << y * stride + 1 for y in range(1, box.height - 1))
         live = Patch.from_cells(inside(cells, cone)).within(box)
-        for age in range(start, stop):
-            x, y, *shape = trail.at(age)
-            ship, touching, near = _stencils(Patch(REACH, REACH, *shape), box.width)
-            seen = live >> (y - REACH - box.y) * stride + x - REACH - box.x & near
+        for age, (x, y, ship, touching, near) in enumerate(trail.marks(start, stop, box), start):
+            seen = live >> y * stride + x & near
             if seen != ship:
                 trail.clear_at = max(trail.clear_at, age + 1)
                 if seen & touching != ship:
@@ -135,5 +147,6 @@ class _Tracer:
 @lru_cache(maxsize=1024)
 def _stencils(patch: Patch, width: int) -> tuple[int, int, int]:
     """The bits of a patch in a box so wide: alone, with its neighbours, and with theirs."""
-    bits, stride = patch.within(Box(0, 0, width, patch.y + patch.height)), stride_for(width)
+    box = Box(patch.x - REACH, patch.y - REACH, width, patch.height + REACH)
+    bits, stride = patch.within(box), stride_for(width)
     return bits, halo(bits, stride), halo(halo(bits, stride), stride)

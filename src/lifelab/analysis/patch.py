@@ -21,6 +21,8 @@ from lifelab.engines.logic import Row
 
 Cells = NDArray[np.int64]  # rows of x, y
 
+_RUN = 16  # generations between trimmings of a box, each of which costs as much as a few steps
+
 
 def stride_for(width: int) -> int:
     return (width + 2 + 31) & -32
@@ -121,8 +123,13 @@ class Patch(NamedTuple):
 
     def after(self, generations: int, rule: Rule) -> "Patch":
         patch = self
-        for _ in range(generations):
-            patch = patch.stepped(rule)
+        for done in range(0, generations, _RUN):
+            run = min(_RUN, generations - done)
+            box = patch.box.grown(run)
+            bits, stride = patch.within(box), stride_for(box.width)
+            for _ in range(run):
+                bits = successor(bits, stride, rule)
+            patch = Patch.from_bits(bits, stride, box.x, box.y)
         return patch
 
     def within(self, box: Box) -> int:

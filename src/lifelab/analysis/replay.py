@@ -67,6 +67,11 @@ class Replay:
             beat()
         return bench.pattern
 
+    def evolved_cells(self, cells: Cells, generations: int) -> Cells:
+        if not len(cells):
+            return cells
+        return self.cells(self.evolved(Pattern.from_cells(cells).moved(*self.origin), generations))
+
     def envelope(self, pattern: Pattern, generations: int) -> Cells:
         """Every cell that is live in so many generations."""
         bench, cells = self.bench(pattern), NO_CELLS
