@@ -99,7 +99,8 @@ def against(
 ) -> list[Collision]:
     """Every hit of a glider on a still life or oscillator: each lane, phase and direction.
 
-    A direction is left out if the target's symmetry makes it the same as an earlier one.
+    A direction is left out if the target's symmetry makes it the same as an earlier one. An aim
+    that is `unknown` after `generations` is kept, since it may be a hit.
     """
     universe = own_copy(target, rule)
     pattern = universe.pattern
@@ -113,7 +114,8 @@ def against(
     aims = list(islice((a for way in _approaches(cycle) for a in _lanes(cycle, way)), MAX_AIMS + 1))
     if len(aims) > MAX_AIMS:
         raise LimitError(f"that target has more than the limit of {MAX_AIMS:,} lanes and phases")
-    return [each for each in _collide("target", cycle, aims, generations, progress) if each.number]
+    tried = _collide("target", cycle, aims, generations, progress)
+    return [each for each in tried if each.short != "miss"]
 
 
 def distinct(collisions: Iterable[Collision]) -> list[Collision]:

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from lifelab.cli.console import announce_compiling, print_json, print_table, progress, say
+from lifelab.cli.console import announce_compiling, notice, print_json, print_table, progress, say
 from lifelab.cli.identify import Limit
 from lifelab.cli.options import Json, RuleName
 from lifelab.cli.source import Setup
@@ -46,10 +46,12 @@ def collide(
         for each in (collisions.distinct(every) if distinct else every)
         if all(each.number and notation.leaves(each.outcome, *wish) for wish in wishes)
     ]
+    if wishes and (unknown := sum(each.outcome.kind == "unknown" for each in every)):
+        notice(f"Left out as unknown: {unknown}. A larger --generations may settle them.")
     if json:
         print_json([each.to_json() for each in chosen])
         return
-    if len(chosen) == len(every) and not wishes and every and every[0].table in collisions.TABLES:
+    if not (wishes or distinct) and every and every[0].table in collisions.TABLES:
         _print_grids(chosen)
     elif chosen:
         _print_list(chosen)
@@ -104,18 +106,9 @@ def _print_list(entries: list["Collision"]) -> None:
     print_table(
         ("Table", "Number", "Glider", "Heading", "Lane", "Delay", "Across", "Down", "Outcome"),
         (
-            (
-                e.table,
-                e.number,
-                e.orientation,
-                e.heading,
-                e.lane,
-                e.delay,
-                e.across,
-                e.down,
-                e.short,
-            )
+            (e.table, e.number or "", e.orientation, e.heading, *aim, e.short)
             for e in entries
+            for aim in [(e.lane, e.delay, e.across, e.down)]
         ),
     )
     say("")
