@@ -1,6 +1,7 @@
 """Install Lifelab as its users do, away from the checkout, and see that it works there.
 
 Each way gets a fresh environment, in which a pattern is run, the lab served and soups searched.
+The wheel's, once shown to be unchanged by that, is made read-only and given no cache for the last.
 The git install is of the last commit; the wheel is of the working tree.
 """
 
@@ -118,9 +119,12 @@ def main() -> None:
         build = [sys.executable, "-m", "build", "--outdir", scratch, ROOT]
         subprocess.run(build, check=True, stdout=subprocess.DEVNULL)
         (wheel,) = Path(scratch).glob("*.whl")
-        for way in given.way or WAYS:
+        installs: dict[str, Install] = {}
+        for way in [each for each in WAYS if each in (given.way or WAYS)]:
             requirement = f"git+{ROOT.as_uri()}" if way == "git" else str(wheel)
-            install = Install(given.python, Path(scratch, way), requirement)
+            if requirement not in installs:
+                installs[requirement] = Install(given.python, Path(scratch, way), requirement)
+            install = installs[requirement]
             if way == "read-only":
                 install.make_read_only()
             before = install.files()
