@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from lifelab.universe import Stop, Universe
 
 _REPORT_SECONDS = 0.1
+_LONG_RUN = 2**16  # generations, from which HashLife is likely to be wanted
 
 
 @with_setup
@@ -50,8 +51,11 @@ def run_and_report(
 
     if json and output == options.STANDARD_OUTPUT:
         raise LifeError("--json and `-o -` cannot both have standard output")
+    # What the run will import is imported now, so that it is not timed.
     if until and not universe.surface:
-        import_module("lifelab.analysis.settling")  # now, so that loading it is not timed
+        import_module("lifelab.analysis.settling")
+    if (generations or 0) >= _LONG_RUN:
+        import_module("lifelab.engines.hashlife.engine")
     with _compiling_times() as compiling:
         start = perf_counter()
         try:
