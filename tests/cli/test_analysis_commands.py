@@ -45,3 +45,20 @@ def test_refusals(lifelab):
     assert "did you mean 'pond'" in lifelab("collide crossing --leaves pnod").refusal
     assert "still life or oscillator" in lifelab("collide explosive").refusal
     assert "is not a count" in lifelab("identify block -g soon").refusal
+
+
+def test_a_collision_that_has_not_happened_yet_is_not_taken_for_a_miss(lifelab):
+    hits, early = (lifelab(f"collide block {limit} --json").json for limit in ("", "-g 1"))
+    assert [(each["lane"], each["short"]) for each in early] == [
+        (each["lane"], "unknown") for each in hits
+    ]
+    assert "None" not in lifelab("collide block -g 1").out
+
+
+def test_a_filter_says_how_many_it_could_not_judge(lifelab):
+    assert "Left out as unknown: 12." in lifelab("collide block -g 1 --leaves nothing").err
+    assert "unknown" not in lifelab("collide block --leaves nothing").err
+
+
+def test_one_generation_is_singular(lifelab):
+    assert lifelab("identify explosive -g 1").out.startswith("Unknown after 1 generation.")

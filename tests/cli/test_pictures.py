@@ -64,3 +64,13 @@ def test_plot_writes_a_picture_and_a_table_from_one_run(lifelab):
 def test_a_picture_that_cannot_be_made_is_refused_and_nothing_is_written(lifelab, words, cause):
     assert cause in lifelab(words).refusal
     assert not list(Path().iterdir())
+
+
+def test_a_bad_rate_is_refused_before_the_run(lifelab, monkeypatch):
+    monkeypatch.delattr(library.Universe, "run")
+    assert "frame rate" in lifelab("render glider -o a.gif --skip 1e9 --rate 0").refusal
+
+
+def test_one_of_a_thing_is_singular(lifelab):
+    assert lifelab("render block -o a.gif").out.startswith("a.gif: 1 generation,")
+    assert "1 sample; the highest is 1 cell," in lifelab("plot o! -g 0 -o a.csv").out

@@ -31,3 +31,8 @@ def test_a_title_stays_text():
     svg = Plot([(0, 1)], r"--><script>$\nonsense$" + "\x00").svg()
     assert not [each for each in ElementTree.fromstring(svg).iter() if "script" in each.tag]
     assert "nonsense" in svg
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_name_in_letters_that_the_font_lacks_raises_no_warning():
+    assert Plot([(0, 5)], "Möbius 滑翔机").png() == Plot([(0, 5)], "Möbius ???").png()

@@ -9,7 +9,7 @@ from lifelab.analysis.census import Group, count, groups
 from lifelab.analysis.escapes import Escape
 from lifelab.analysis.objects import Object
 from lifelab.analysis.period import Glide, direction, speed
-from lifelab.core.numbers import brief
+from lifelab.core.numbers import brief, counted
 from lifelab.formats import Document, dumps
 
 Kind = Literal[
@@ -70,7 +70,8 @@ class Identification:
         period = f"period {brief(self.period or 0)}"
         flight = f"{self.speed}, heading {direction(self.displacement or (0, 0))}"
         counts = sorted(Counter(map(_heading, self.output)).items(), key=lambda n: (-n[1], n[0]))
-        output = ", ".join(f"{many} {what}" for what, many in counts) or _cells(self.gain or 0)
+        objects = ", ".join(f"{many} {what}" for what, many in counts)
+        output = objects or counted(self.gain or 0, "live cell")
         match self.kind:
             case "empty":
                 return "There are no live cells."
@@ -84,13 +85,14 @@ class Identification:
                 return f"Dies out at generation {brief(self.settles_at or 0)}."
             case "settles":
                 when = f"generation {brief(self.settles_at or 0)}"
-                return f"Settles at {when} with {_cells(self.population or 0)}, {period}."
+                cells = counted(self.population or 0, "live cell")
+                return f"Settles at {when} with {cells}, {period}."
             case "gun":
                 return f"A gun of {period}. Each period it sends out {output}."
             case "growth":
                 return f"Grows for ever at {period}: {flight}. Each period it adds {output}."
             case "unknown":
-                return f"Unknown after {brief(self.generations)} generations."
+                return f"Unknown after {counted(self.generations, 'generation')}."
 
     def to_json(self) -> dict[str, object]:
         """The counts and the ships, but not the place of every object."""
@@ -107,10 +109,6 @@ class Identification:
             "other_ships": [ship for glider, ship in ships if not glider] if followed else None,
             "output": [_kind(each) for each in self.output] or None,
         }
-
-
-def _cells(number: int) -> str:
-    return f"{number:,} live cell{'' if number == 1 else 's'}"
 
 
 def _heading(each: Object) -> str:

@@ -8,7 +8,7 @@ from typer import Option
 from lifelab.cli import options
 from lifelab.cli.console import progress, say
 from lifelab.cli.source import Setup, with_setup
-from lifelab.core.numbers import brief
+from lifelab.core.numbers import brief, counted
 
 
 @with_setup
@@ -54,6 +54,6 @@ def plot(
     for path in output:
         chart.save(path)
         say(
-            f"{path}: {len(chart.samples):,} samples; "
-            f"the highest is {brief(peak)} cells, at generation {brief(generation)}"
+            f"{path}: {counted(len(chart.samples), 'sample')}; "
+            f"the highest is {counted(peak, 'cell')}, at generation {brief(generation)}"
         )

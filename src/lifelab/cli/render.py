@@ -11,7 +11,7 @@ from lifelab.cli.run import step as run_for
 from lifelab.cli.source import Setup, with_setup
 from lifelab.core.box import Box
 from lifelab.core.errors import LifeError
-from lifelab.core.numbers import brief
+from lifelab.core.numbers import brief, counted
 
 
 @with_setup
@@ -62,6 +62,7 @@ def render(
     size = (animation.SIZE if moving else view.SIZE) if pixels is None else pixels
     # What is wrong with the picture's options should be said before a long run, not after it.
     Palette.named(theme)
+    animation.frame_duration(rate)
     view.View.fit(box or Box(0, 0, 1, 1), size, scale)
     universe = setup.open(source)
     run_for(universe, skip, [])
@@ -74,7 +75,7 @@ def render(
         film.save(output)
         loop = f", a seamless loop of period {film.period:,}" if film.period else ""
         pace = f", {brief(film.step)} to a frame" if film.step > 1 else ""
-        say(f"{output}: {brief(film.generations)} generations{pace}{loop}")
+        say(f"{output}: {counted(film.generations, 'generation')}{pace}{loop}")
         return
     if generations is None:
         generations = {"state": 0, "transitions": 1}.get(show, animation.GENERATIONS)

@@ -65,6 +65,11 @@ def brief(number: int) -> str:
     return f"{number:,}" if abs(number) < 10**21 else f"{Decimal(number):.2e}"
 
 
+def counted(number: int, noun: str) -> str:
+    """`1 cell`, `1,234 cells`."""
+    return f"{brief(number)} {noun}{'' if number == 1 else 's'}"
+
+
 def _shown(value: object) -> str:
     """Any argument, on part of one line."""
     return " ".join(reprlib.repr(value).split())

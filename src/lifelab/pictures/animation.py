@@ -79,8 +79,7 @@ def animate(
     By default that is one period of whatever has one, and a spaceship is followed as it flies.
     """
     show, palette = choose("kind of picture", show, SHOWS), Palette.named(theme)
-    if whole("the frame rate", rate, least=1) > MAX_RATE:
-        raise LifeError(f"a GIF plays at most {MAX_RATE} frames a second, not {rate}")
+    duration = frame_duration(rate)
     start = copy_of(subject)
     loop = None
     if generations is None:
@@ -114,9 +113,16 @@ def animate(
     require(2 * len(ages) * pixels, "the animation", start.memory, "use fewer or smaller frames")
     images = (_frame(universe, show, view, palette, x, y) for universe, x, y in frames(half=1))
     # Pillow's `optimize` is slow, and saves little when the frames already share a small palette.
-    options = {"duration": round(100 / rate) * 10, "loop": 0, "optimize": False}
+    options = {"duration": duration, "loop": 0, "optimize": False}
     next(images).save(file := BytesIO(), "GIF", save_all=True, append_images=images, **options)
     return Animation(file.getvalue(), generations, ages.step, period if loop else None)
+
+
+def frame_duration(rate: int) -> int:
+    """In milliseconds, though a GIF counts in hundredths of a second."""
+    if whole("the frame rate", rate, least=1) > MAX_RATE:
+        raise LifeError(f"a GIF plays at most {MAX_RATE} frames a second, not {rate}")
+    return round(100 / rate) * 10
 
 
 def _loop(universe: "Universe", may_move: bool) -> _Loop | None:

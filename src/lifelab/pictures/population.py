@@ -52,8 +52,7 @@ class Plot:
         axes.plot(x, y, color=palette.born, linewidth=1.2, marker="o" if len(x) < 30 else "")
         axes.set_xlabel(x_label, color=palette.text)
         axes.set_ylabel(y_label, color=palette.text)
-        title = "".join(filter(str.isprintable, self.title))[:80]
-        axes.set_title(title, color=palette.live, loc="left", parse_math=False)
+        axes.set_title(_legible(self.title), color=palette.live, loc="left", parse_math=False)
         axes.margins(x=0.01)
         axes.set_ylim(0, 1.08 * max([1, *y]))
         for axis in (axes.xaxis, axes.yaxis):
@@ -85,6 +84,15 @@ def plot(
     visits = visit(universe, [*ages, ages.stop], progress)
     samples = [(universe.generation, universe.population) for _ in visits]
     return Plot(samples, universe.name, palette)
+
+
+def _legible(title: str) -> str:
+    """One short line, with `?` for each letter that the font lacks."""
+    from matplotlib.font_manager import FontProperties, findfont, get_font
+
+    font = get_font(findfont(FontProperties()))
+    letters = filter(str.isprintable, title[:80])
+    return "".join(letter if font.get_char_index(ord(letter)) else "?" for letter in letters)
 
 
 def _on_axis(label: str, numbers: list[int]) -> tuple[list[float], str]:
