@@ -20,9 +20,9 @@ from benchmarks.harness import (
     require_equal,
     seconds,
 )
+from lifelab.catalogue.soups import Soups
 from lifelab.search import search
 from lifelab.search.cluster import BATCH_SECONDS
-from lifelab.search.soups import Soups
 from lifelab.search.store import open_store
 from lifelab.search.tally import Lifespan
 

@@ -5,6 +5,7 @@ import re
 from dataclasses import replace
 
 from lifelab import catalogue, formats
+from lifelab.catalogue import soups
 from lifelab.core.box import Box
 from lifelab.core.errors import LifeError
 from lifelab.core.memory import budget
@@ -13,7 +14,6 @@ from lifelab.core.pattern import Pattern
 from lifelab.core.rule import Rule
 from lifelab.core.surface import Surface
 from lifelab.formats import Document
-from lifelab.search import soups
 from lifelab.universe import Universe
 
 Source = str | bytes | os.PathLike[str] | Pattern
@@ -77,14 +77,14 @@ def document(source: Source, memory: int | None = None) -> Document:
 
 
 def moved_to(found: Document, surface: Surface | None) -> Document:
-    """On another surface: where it was, if it stated a position that fits, or else in the middle."""
+    """On another surface: where it was, if it stated a position that fits, or else centred."""
     pattern, notices = found.pattern, found.notices
-    if surface and surface != found.surface and (bounds := pattern.bounds):
-        if not (found.positioned and surface.box.covers(bounds)):
-            fits = surface.box.covers(Box(0, 0, pattern.width, pattern.height))
-            pattern = pattern if fits else pattern.trimmed()
-            x, y = (surface.width - pattern.width) // 2, (surface.height - pattern.height) // 2
-            pattern = pattern.at(x, y)
-            if found.positioned:
-                notices += ("the pattern's own position is off this grid, so it was centred",)
+    bounds = surface and surface != found.surface and pattern.bounds
+    if surface and bounds and not (found.positioned and surface.box.covers(bounds)):
+        if not surface.box.covers(Box(0, 0, pattern.width, pattern.height)):
+            pattern = pattern.trimmed()
+        x, y = (surface.width - pattern.width) // 2, (surface.height - pattern.height) // 2
+        pattern = pattern.at(x, y)
+        if found.positioned:
+            notices += ("the pattern's own position is off this grid, so it was centred",)
     return replace(found, pattern=pattern, surface=surface, notices=notices)

@@ -10,9 +10,9 @@ import psutil
 import pytest
 
 from lifelab import LifeError
+from lifelab.catalogue.soups import Soups
 from lifelab.search import Interrupted, read_census, search
 from lifelab.search.searcher import searcher_for
-from lifelab.search.soups import Soups
 from lifelab.search.store import open_store
 from lifelab.search.tally import Tally
 

@@ -9,10 +9,10 @@ import pytest
 from lifelab import LifeError, Pattern, Rule, Universe
 from lifelab.analysis import identify
 from lifelab.analysis.objects import separate
+from lifelab.catalogue.soups import Soups, Symmetry
 from lifelab.formats.apgcode import decode
 from lifelab.search import search, shapes, stragglers
 from lifelab.search.searcher import Searcher, searcher_for
-from lifelab.search.soups import Soups, Symmetry
 from tests import oracle
 
 APGSEARCH = oracle.data("soups.json")

@@ -44,7 +44,7 @@ def search(
     from lifelab import Rule
     from lifelab import search as library
     from lifelab.analysis.names import name_of
-    from lifelab.search.soups import Soups, Symmetry
+    from lifelab.catalogue.soups import Soups, Symmetry
 
     source, status = Soups(seed, Symmetry.parse(symmetry), Rule.parse(rule)), 0
 

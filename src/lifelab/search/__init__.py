@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from lifelab.search.coordinator import search as search
     from lifelab.search.store import read_census as read_census
 
-# Each name is imported on first use, so that opening one soup does not load the whole search.
+# Each name is imported on first use, so that reading a census does not wait for Numba.
 _HOMES = {
     "Census": "census",
     "Interrupted": "coordinator",

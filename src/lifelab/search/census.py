@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from lifelab.analysis.names import name_of
-from lifelab.search.soups import Soups
+from lifelab.catalogue.soups import Soups
 from lifelab.search.tally import Tally
 
 FORMAT_VERSION = 1  # of the JSON

@@ -9,8 +9,8 @@ from time import monotonic
 from typing import Any
 
 from lifelab import __version__
+from lifelab.catalogue.soups import Soups
 from lifelab.core.errors import LifeError
-from lifelab.search.soups import Soups
 from lifelab.search.tally import Batch
 from lifelab.search.workers import Workers, search_batch
 

@@ -9,6 +9,7 @@ from os import PathLike
 from time import perf_counter, sleep
 from typing import NamedTuple
 
+from lifelab.catalogue.soups import C1, Soups, Symmetry
 from lifelab.core.errors import LifeError, LimitError
 from lifelab.core.numbers import brief, whole
 from lifelab.core.rule import LIFE, Rule
@@ -16,7 +17,6 @@ from lifelab.search import workers as local
 from lifelab.search.census import Census
 from lifelab.search.cluster import dask_cluster
 from lifelab.search.searcher import require_stable
-from lifelab.search.soups import C1, Soups, Symmetry
 from lifelab.search.store import Store, open_store
 from lifelab.search.stragglers import warm_up
 from lifelab.search.tally import Batch, Tally

@@ -11,12 +11,12 @@ from numpy.typing import NDArray
 from lifelab.analysis.apgcode import apgcode_of
 from lifelab.analysis.period import known_cycle
 from lifelab.analysis.pseudo import pieces
+from lifelab.catalogue.soups import Soups
 from lifelab.core.errors import LifeError
 from lifelab.core.rule import Rule
 from lifelab.search import shapes
 from lifelab.search.arena import Routines, new_arena, routines_for
 from lifelab.search.ships import NEW_SHIP, TOO_BIG, new_fleet
-from lifelab.search.soups import Soups
 from lifelab.search.stabilise import MAX_SOUPS, new_log, stabilise
 from lifelab.search.stragglers import follow
 from lifelab.search.tally import LONGEST, SAMPLES, Batch, Lifespan, Tally

@@ -11,10 +11,10 @@ from contextlib import closing, contextmanager
 from os import PathLike
 from pathlib import Path
 
+from lifelab.catalogue.soups import Soups, Symmetry
 from lifelab.core.errors import LifeError
 from lifelab.core.rule import Rule
 from lifelab.search.census import Census
-from lifelab.search.soups import Soups, Symmetry
 from lifelab.search.tally import LONGEST, SAMPLES, Lifespan, Tally
 
 SCHEMA_VERSION = 1

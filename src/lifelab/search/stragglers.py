@@ -10,10 +10,10 @@ from lifelab.analysis.clusters import box_of, cluster
 from lifelab.analysis.identification import identify
 from lifelab.analysis.objects import objects_of
 from lifelab.analysis.sieve import Sieve
+from lifelab.catalogue.soups import Soups
 from lifelab.core.pattern import Pattern
 from lifelab.core.rule import Rule
 from lifelab.search.shapes import MAX_PERIOD
-from lifelab.search.soups import Soups
 from lifelab.search.tally import Lifespan, Tally
 from lifelab.universe import Universe
 

@@ -12,8 +12,8 @@ from multiprocessing.connection import Connection
 from multiprocessing.synchronize import Barrier
 from typing import NamedTuple
 
+from lifelab.catalogue.soups import Soups
 from lifelab.core.errors import LifeError
-from lifelab.search.soups import Soups
 from lifelab.search.tally import Batch
 
 

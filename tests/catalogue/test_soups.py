@@ -5,7 +5,7 @@ import pytest
 
 import lifelab
 from lifelab import LifeError, Orientation, Rule
-from lifelab.search.soups import SYMMETRIES, Soups, Symmetry
+from lifelab.catalogue.soups import SYMMETRIES, Soups, Symmetry
 from tests import oracle
 
 # The populations of lifelib's soup public_1 at generations 0, 5 and 50.
