@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from lifelab import LifeError, Pattern, Rule, Surface, Universe, identify, load
 from lifelab.analysis import heartbeat, separate
 from lifelab.analysis.apgcode import apgcode_of
+from lifelab.analysis.finite import objects_on
 from lifelab.analysis.period import cycle_of
 from lifelab.analysis.pseudo import pieces
 from lifelab.analysis.replay import Replay
@@ -248,6 +249,22 @@ class TestFiniteSurfaces:
     def test_a_glider_on_a_torus_comes_round_and_never_escapes(self):
         found = identify(together(("glider", 7, 7), surface=Surface("torus", 8, 8)))
         assert (found.period, found.census, found.gliders) == (32, {"xq4_153": 1}, ())
+
+    @pytest.mark.parametrize("shift", [(0, 0), (3, 0)])
+    def test_a_fleet_on_a_torus_need_not_be_followed_all_the_way_round(self, shift):
+        surface = Surface("torus", 100, 101, shift=shift)
+        fleet = together(("glider", 0, 0), ("glider", 98, 40), surface=surface)
+        period = fleet.copy().run(until="boring").period
+        assert [each.name for each in objects_on(surface, fleet, period)] == ["glider"] * 2
+        assert fleet.generation < 100 < period
+
+    def test_a_ship_that_meets_something_later_is_no_object(self):
+        shuttle = load("xp60_vtvz757zac4zzzy0vtvzy0757").pattern
+        alone = Universe(shuttle.at(20, 20), surface=Surface("torus", 90, 90))
+        assert "xq4_153" not in identify(alone).census
+        klein = together(("glider-gun", 20, 20), surface=Surface("klein", 89, 55))
+        klein.step(300)
+        assert identify(klein).census == {"other": 1}
 
     def test_what_needs_the_surface_has_no_apgcode(self):
         ring = [("12o2$12o!", 0, 2), ("block", 4, 12)]

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
+from lifelab.analysis.heartbeat import beat
 from lifelab.analysis.patch import Cells, Patch
 from lifelab.core.box import Box
 
@@ -36,6 +37,7 @@ def linked(count: int, a: Indices, b: Indices) -> Indices:
     """For each of `count` things, the lowest that it is linked to by the pairs (a, b)."""
     root = np.arange(count)
     while (apart := a != b).any():
+        beat()
         a, b = a[apart], b[apart]
         np.minimum.at(root, np.maximum(a, b), np.minimum(a, b))
         while ((higher := root[root]) != root).any():

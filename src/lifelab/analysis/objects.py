@@ -85,11 +85,11 @@ def objects_of(ash: Ash, generation: int, origin: tuple[int, int] = (0, 0)) -> l
 
 def members(flock: Flock, age: int, origin: tuple[int, int]) -> list[Object]:
     """Each of a flock of objects, `age` generations after its first phase."""
-    beat()
     cycle, code = flock.cycle, apgcode_of(flock.cycle)
     kind = code, name_of(code, cycle.rule), cycle.period, cycle.displacement
     phase = cycle.at(age).pattern().moved(*origin)
-    return [
-        Object(*kind, Pattern(phase.frame.moved(x, y), phase.body))
-        for x, y in flock.places.tolist()
-    ]
+    objects = []
+    for x, y in flock.places.tolist():
+        beat()
+        objects.append(Object(*kind, Pattern(phase.frame.moved(x, y), phase.body)))
+    return objects

@@ -140,6 +140,7 @@ def _bits(positions: Indices) -> int:
 
 def _pairs(some: Indices, others: Indices, steps: list[int]) -> Indices:
     """Two rows of indices, into two sorted arrays, of the positions that are a step apart."""
+    beat()
     wanted = some + np.array(steps)[:, None]
     nearest = others.searchsorted(wanted).clip(max=len(others) - 1)
     found = others[nearest] == wanted
