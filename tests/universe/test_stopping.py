@@ -1,3 +1,4 @@
+import itertools
 import signal
 
 import pytest
@@ -146,3 +147,14 @@ def test_watching_for_a_repeat_keeps_to_the_budget():
     with allocations() as peak:
         assert universe.run(until="boring") == Stop("boring", 0, 4 * 41 * 40)
     assert peak() < universe.memory
+
+
+def test_a_repeat_is_confirmed_a_slice_at_a_time(monkeypatch):
+    clock = itertools.count()
+    monkeypatch.setattr(stop, "perf_counter", lambda: next(clock) * 0.015)  # one step a slice
+    universe = Universe(GLIDER, surface=Surface("torus", 6, 6))
+    run, waits = Run(universe, 24, "boring"), 0
+    while not (stopped := run.advance()):
+        waits += universe.generation == 24
+    assert (stopped, universe.generation) == (Stop("boring", 0, 24), 24)
+    assert waits > 0

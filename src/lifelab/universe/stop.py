@@ -1,8 +1,8 @@
 """Running until something happens: so many generations, boredom, or every cell having changed."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Generator, Iterable
 from time import perf_counter
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeVar, cast
 
 from lifelab.core.errors import LifeError
 from lifelab.core.memory import require
@@ -19,6 +19,9 @@ _REMEMBERED = 2**18  # fingerprints, at most
 _BUDGET_EACH = 2**11  # bytes; a fingerprint takes a tenth of that
 _GRIDS = 6  # the universe's own, its start, two replays, and room to compare their cells
 
+T = TypeVar("T")
+Work = Generator[None, None, T]  # pauses often, and returns its result
+
 
 class Stop(NamedTuple):
     """Why a run ended: `generations`, `boring` or `all-changed`. Boredom has the two numbers."""
@@ -33,10 +36,10 @@ class Condition(Protocol):
 
     @property
     def patience(self) -> int:
-        """The most generations, at least one, that may pass before the next `check`."""
+        """The most generations that may pass before the next `check`; none while it is busy."""
 
     def check(self) -> Stop | None:
-        """Called once at the start, and then whenever generations have passed."""
+        """Called at the start, whenever generations have passed, and again while it is busy."""
 
 
 class AllChanged:
@@ -58,8 +61,6 @@ class Repeats:
     remembers only every second generation, then every fourth, and so may notice a little late.
     """
 
-    patience = 1
-
     def __init__(self, universe: "Universe") -> None:
         counters = universe.activity.nbytes if universe.activity else 0
         what = f"watching a {universe.surface} for a repeat"
@@ -68,12 +69,26 @@ class Repeats:
         self._most = min(_REMEMBERED, universe.memory // _BUDGET_EACH)
         self._seen: dict[int, list[int]] = {}
         self._spacing = 1
+        self._looking: Work[Stop | None] | None = None
+
+    @property
+    def patience(self) -> int:
+        return 0 if self._looking else 1
 
     def check(self) -> Stop | None:
+        looking, self._looking = self._looking or self._look(), None
+        try:
+            next(looking)
+        except StopIteration as done:
+            return cast("Stop | None", done.value)
+        self._looking = looking
+        return None
+
+    def _look(self) -> Work[Stop | None]:
         age = self._universe.generation - self._start.generation
         fingerprint = self._universe.fingerprint()
         for earlier in self._seen.get(fingerprint, ()):
-            if stop := self._confirm(earlier, age - earlier):
+            if stop := (yield from self._confirm(earlier, age - earlier)):
                 return stop
         if age % self._spacing == 0:
             self._seen.setdefault(fingerprint, []).append(age)
@@ -86,18 +101,24 @@ class Repeats:
             }
         return None
 
-    def _confirm(self, earlier: int, period: int) -> Stop | None:
+    def _confirm(self, earlier: int, period: int) -> Work[Stop | None]:
         """If the grid at age `earlier` comes round again, find the first generation that does."""
         first = self._start.copy()
-        first.step(max(0, earlier - self._spacing))
+        yield from _replay(first, max(0, earlier - self._spacing))
         second = first.copy()
-        second.step(period)
+        yield from _replay(second, period)
         while first.fingerprint() != second.fingerprint() or first.pattern != second.pattern:
             if first.generation >= self._start.generation + earlier:
                 return None
-            first.step()
-            second.step()
+            yield from _replay(first, 1)
+            yield from _replay(second, 1)
         return Stop("boring", first.generation, period)
+
+
+def _replay(universe: "Universe", generations: int) -> Work[None]:
+    while generations:
+        generations -= universe.advance(generations)
+        yield
 
 
 class Run:
@@ -123,14 +144,16 @@ class Run:
         pause = None if limit is None else universe.generation + limit
         stop = self._check() if self._checked != (universe.edits, universe.generation) else None
         deadline = perf_counter() + _SLICE
-        while not stop and not self._over() and universe.generation != pause:
+        while not stop:
             room = [goal - universe.generation for goal in (self._end, pause) if goal is not None]
-            room += [condition.patience for condition in self._conditions]
-            if universe.advance(min(room, default=_FOR_EVER)):
-                stop = self._check(stepped=True)
+            patience = [condition.patience for condition in self._conditions]
+            if all(patience) and min(room, default=1) <= 0:
+                return Stop("generations") if self._over() else None
             if perf_counter() > deadline:
                 break
-        return stop or (Stop("generations") if self._over() else None)
+            if not all(patience) or universe.advance(min(room + patience, default=_FOR_EVER)):
+                stop = self._check(stepped=True)
+        return stop
 
     def _over(self) -> bool:
         return self._end is not None and self._universe.generation >= self._end
