@@ -15,11 +15,12 @@ GLIDER = picture("OOO", "..O", ".O.")
         b"3o$2bo$bo!",
         "OOO\n..O\n.O.",
         "xq4_153",
+        "3A$2.A$.A!",
         "x = 3, y = 3, rule = B3/S23 3o$2bo$bo!",
         "#C " + "long " * 2000 + "\n3o$2bo$bo!",
         GLIDER,
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_a_source_may_be_the_pattern_itself(text):
     assert lifelab.load(text).pattern == GLIDER

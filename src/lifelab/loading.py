@@ -22,7 +22,7 @@ _TEXT = re.compile(
     r"""[\n\r] | ^\s*$                  # several lines, or none
       | ^\s*x[spq][0-9]+_\w+\s*$        # an apgcode
       | ^\.*[O*][.O*]*$                 # one row of a picture
-      | ^\s*x\ *= | ^[\w\s$]*! | ^\w*\$[\w$]*$  # RLE, with its header or without
+      | ^\s*x\ *= | ^[\w\s$.]*! | ^\w*\$[\w$]*$  # RLE, with its header or without
     """,
     re.VERBOSE,
 )
@@ -46,11 +46,11 @@ def load(
     if isinstance(rule, str):
         rule, stated = formats.parse_rule(rule)
         surface = surface or stated
-    if isinstance(surface, str):
+    if isinstance(surface, Surface):
+        found = moved_to(found, surface)
+    elif surface is not None:
         choose("surface", surface, ("plane",))
         found = moved_to(found, None)
-    elif surface:
-        found = moved_to(found, surface)
     found = replace(found, rule=rule or found.rule)
     return Universe.from_document(found, engine=engine, threads=threads, memory=memory)
 
