@@ -202,3 +202,17 @@ def test_a_new_surface_keeps_a_scheduled_pattern_whose_blank_margin_hangs_over()
     universe.resurface(Surface("oasis", 6, 6))
     universe.step()
     assert universe.bounds == (4, 0, 2, 2)
+
+
+def test_a_vast_box_clears_a_shifted_torus():
+    universe = full(Surface("torus", 2000, 2000, shift=(1, 0)))
+    universe.clear(Box(-(10**9), -(10**9), 10**10, 10**10))
+    assert universe.population == 0
+
+
+def test_saving_says_that_a_scheduled_pattern_is_left_out(tmp_path):
+    universe = Universe(GLIDER)
+    universe.schedule(3, GLIDER.at(20, 0))
+    (notice,) = universe.save(tmp_path / "early.rle")
+    assert "generation 3" in notice
+    assert universe.dumps() == ((tmp_path / "early.rle").read_text(), (notice,))

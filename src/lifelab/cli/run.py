@@ -100,16 +100,12 @@ def step(universe: "Universe", generations: int | None, until: list[str]) -> "St
 
 
 def _save(universe: "Universe", output: Path) -> None:
-    from lifelab import formats
-
     if output == options.STANDARD_OUTPUT:
-        text, notices = formats.dumps(universe.document(), "rle", universe.memory)
+        text, notices = universe.dumps()
         print(text, end="")
     else:
         notices = universe.save(output)
     notice(*notices)
-    if universe.scheduled:
-        notice(f"cells due at generation {brief(universe.scheduled[0][0])} or later were not saved")
 
 
 @contextmanager

@@ -31,7 +31,10 @@ def write(engine: Engine, surface: Surface, pattern: Pattern, mode: Mode) -> Non
             x, y, _, _ = copy.to_grid(part)
             pieces.append(pattern.framed(part).oriented(copy.orientation.inverse).at(x, y))
     if mode == "wipe":
-        for part, copy in surface.copies(_one_round(pattern.frame, surface)):
+        frame = pattern.frame
+        if surface.topology == "torus" and frame.covers(surface.box.moved(frame.x, frame.y)):
+            frame = surface.box  # however its edges are shifted, that much shows every cell
+        for part, copy in surface.copies(_one_round(frame, surface)):
             engine.write(Pattern.empty(copy.to_grid(part)), "wipe")
     for piece in pieces:
         engine.write(piece, "or" if mode == "wipe" else mode)

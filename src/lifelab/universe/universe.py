@@ -97,7 +97,16 @@ class Universe:
 
     def save(self, path: str | PathLike[str], format: str | None = None) -> tuple[str, ...]:
         """Save atomically, in the format of the path's extension. Says what that could not hold."""
-        return tuple(formats.write(self.document(), path, format, self.memory))
+        return (*formats.write(self.document(), path, format, self.memory), *self._unsaved())
+
+    def dumps(self, format: str = "rle") -> tuple[str, tuple[str, ...]]:
+        """The text of a file, and what it could not hold."""
+        text, notices = formats.dumps(self.document(), format, self.memory)
+        return text, (*notices, *self._unsaved())
+
+    def _unsaved(self) -> list[str]:
+        due = (brief(generation) for generation, _ in self.scheduled[:1])
+        return [f"cells due at generation {first} or later were not saved" for first in due]
 
     def copy(self) -> Self:
         """An independent universe in the same state, but counting no activity."""
