@@ -42,6 +42,7 @@ def test_a_file_wins_over_a_name_but_a_folder_does_not(tmp_path, monkeypatch):
     ("source", "cause"),
     [
         ("glidr", "did you mean"),
+        ("public_12", "write soup:public_12"),
         ("nowhere.rle", "nowhere.rle"),
         ("no/where", "where"),
         ("", "empty"),

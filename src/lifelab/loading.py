@@ -72,7 +72,14 @@ def document(source: Source, memory: int | None = None) -> Document:
         return formats.parse(source, memory)
     if _PATH.search(source):
         return formats.read(source, memory)
-    entry = catalogue.entry(source)
+    try:
+        entry = catalogue.entry(source)
+    except LifeError as error:
+        if re.fullmatch(r"\w{1,100}[0-9]", source) and "?" not in str(error):
+            raise LifeError(
+                f"{error}; if it is a soup's seed, write {soups.SOURCE}{source}"
+            ) from None
+        raise
     return Document(entry.pattern, name=entry.name, comments=(entry.description,))
 
 
