@@ -2,7 +2,7 @@
 
 A ship is followed backwards, to the last generation at which it was incomplete. Most of the way
 needs no looking at: nothing travels faster than a cell a generation, so a ship is safe for n
-generations if all within n cells of its path is just as the final ash says.
+generations if all within n cells of its path is just as the final ash says, or is empty.
 """
 
 from collections.abc import Iterator
@@ -45,6 +45,10 @@ class Trail:
     def __init__(self, cycle: Cycle, place: Cells, generation: int) -> None:
         self.complete_at = self.detached_at = self.clear_at = 0
         self._cycle, self._place, self._generation = cycle, place.tolist(), generation
+
+    def is_all_of(self, cells: Cells, age: int) -> bool:
+        ship = self._cycle.at(age - self._generation).moved(*self._place)
+        return len(cells) == ship.population and np.array_equal(cells, ship.cells())
 
     def marks(self, start: int, stop: int, box: Box) -> Iterator[tuple[int, int, int, int, int]]:
         """For each age, where in a box the ship's stencils go, and the stencils."""
@@ -103,7 +107,7 @@ class _Tracer:
     def follow(self, trails: list[Trail], cells: Cells, start: int, stop: int) -> None:
         """Look through the ages from `start` up to `stop`, given the cells in the ships' cones."""
         doubts = difference(cells, self._ash.cells(start))
-        while trails := self._exposed(trails, doubts, start, stop):
+        while trails := self._exposed(trails, cells, doubts, start, stop):
             if stop - start <= _STRETCH:
                 for trail in trails:
                     self._step_through(trail, cells, start, stop)
@@ -114,8 +118,10 @@ class _Tracer:
             self.follow(trails, self._replay.evolved_cells(cells, middle - start), middle, stop)
             stop = middle
 
-    def _exposed(self, trails: list[Trail], doubts: Cells, start: int, stop: int) -> list[Trail]:
-        """The ships still sought that are within reach of a doubtful cell or of an encounter."""
+    def _exposed(
+        self, trails: list[Trail], cells: Cells, doubts: Cells, start: int, stop: int
+    ) -> list[Trail]:
+        """The ships still sought that have company, and in it a doubtful cell or an encounter."""
         a, _, first, last = self._encounters
         meeting = set(a[(first < stop) & (start <= last)].tolist())
         boxes = [self._ash.patch(number, start).box for number in meeting]
@@ -125,23 +131,25 @@ class _Tracer:
             if not trail.complete_at
             for cone in [trail.light_cone(start, stop)]
             if len(inside(doubts, cone)) or any(map(cone.overlap, boxes))
+            if not trail.is_all_of(inside(cells, cone), start)
         ]
 
     def _step_through(self, trail: Trail, cells: Cells, start: int, stop: int) -> None:
-        cone = trail.light_cone(start, stop)
-        box, rule = cone.grown(1), self._replay.rule
-        stride = stride_for(box.width)
-        window = sum(((1 << cone.width) - 1) << y * stride + 1 for y in range(1, box.height - 1))
-        live = Patch.from_cells(inside(cells, cone)).within(box)
-        for age, (x, y, ship, touching, near) in enumerate(trail.marks(start, stop, box), start):
-            seen = live >> y * stride + x & near
+        """The cone narrows by a cell a step, so its first and last rows are dropped as it goes."""
+        cone, rule = trail.light_cone(start, stop), self._replay.rule
+        stride = stride_for(cone.width)
+        live = Patch.from_cells(inside(cells, cone)).within(cone)
+        window = (1 << cone.height * stride) - 1
+        for age, (x, y, ship, touching, near) in enumerate(trail.marks(start, stop, cone), start):
+            seen = live >> (y - age + start) * stride + x & near
             if seen != ship:
                 trail.clear_at = max(trail.clear_at, age + 1)
                 if seen & touching != ship:
                     trail.detached_at = max(trail.detached_at, age + 1)
                 if seen & ship != ship:
                     trail.complete_at = age + 1
-            live = successor(live, stride, rule) & window
+            window >>= 2 * stride
+            live = successor(live, stride, rule) >> stride & window
 
 
 @lru_cache(maxsize=1024)
