@@ -13,7 +13,7 @@ from lifelab.analysis.patch import Cells, Patch
 from lifelab.core.pattern import Pattern
 from lifelab.universe.universe import Universe
 
-_SMALL = 2**19  # cells times generations, below which setting up an engine would take longer
+_SMALL = 2**18  # cells times generations, below which setting up an engine would take longer
 
 
 class Replay:
