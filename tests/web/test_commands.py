@@ -149,6 +149,26 @@ def test_on_the_plane_escaping_gliders_do_not_keep_a_run_alive(client):
     assert "boring since generation 1,103" in client.status()["stopped"]
 
 
+def test_a_plane_too_crowded_to_watch_for_boredom_stops_and_says_so(client, monkeypatch):
+    monkeypatch.setattr("lifelab.web.player.MOST_WATCHED", 4)
+    client.open(R_PENTOMINO)
+    client.set(speed=None, stop_boring=True)
+    client.ask("run")
+    status = client.status()
+    assert status["generation"] == "0"
+    assert "up to 4 live cells" in status["stopped"]
+
+
+def test_clearing_starts_again_from_generation_zero_and_can_be_undone(client):
+    client.open("#CXRLE Gen=50\nx = 3, y = 1, rule = B36/S23:T5,5\n3o!")
+    client.ask("clear")
+    status = client.status()
+    assert (status["generation"], status["population"], status["can_go_back"]) == ("0", "0", False)
+    assert status["summary"].startswith("B36/S23 · 5 by 5 torus")
+    client.ask("undo")
+    assert (client.status()["generation"], len(cells(client))) == ("50", 3)
+
+
 def test_leaving_the_plane_keeps_cells_that_lay_off_the_grid(client):
     client.open("#CXRLE Pos=-500,-500\nx = 3, y = 1\n3o!")
     client.ask("resurface", topology="torus", width=5, height=5)

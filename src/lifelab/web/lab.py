@@ -6,6 +6,8 @@ from time import perf_counter
 from typing import NamedTuple
 
 from lifelab.core.errors import LifeError
+from lifelab.core.pattern import Pattern
+from lifelab.formats import Document
 from lifelab.universe import Universe
 from lifelab.universe.history import EngineOptions, History, Snapshot
 from lifelab.web.counters import keep_count, worth_counting
@@ -93,12 +95,25 @@ class Lab:
 
     def open(self, snapshot: Snapshot) -> None:
         """Replace the universe; that too can be undone."""
+        self._replace("opening", snapshot)
+        self._settle_in()
+
+    def clear(self) -> None:
+        """Start again from generation 0, with no cells, under the same rule and surface."""
+        universe, running = self.universe, self.player.running
+        blank = Document(Pattern.empty(), universe.rule, universe.surface)
+        self._replace("clearing", Snapshot(blank))
+        self.recount()
+        self.reset_counters()
+        if running:
+            self.player.run(self.settings)
+
+    def _replace(self, label: str, snapshot: Snapshot) -> None:
         before = self.snapshot()
         self._restore(snapshot)
-        self._record("opening", before)
+        self._record(label, before)
         self.history.begin()
         self.trace.samples.clear()
-        self._settle_in()
 
     def undo(self) -> None:
         self._revisit(self.history.undo(self.snapshot()))

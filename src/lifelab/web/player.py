@@ -2,12 +2,14 @@
 
 from time import perf_counter
 
+from lifelab.core.errors import LimitError
 from lifelab.core.numbers import brief
 from lifelab.universe import Run, Stop, Universe
 from lifelab.web.settings import Settings
 
 SLICE = 0.008  # seconds of work between looks at the page's commands
 MOST_STEPS = 2**14  # in one slice: HashLife would otherwise double its pace for ever
+MOST_WATCHED = 2**20  # live cells: one look for boredom at more would hold up Pause for seconds
 LEGS = 256
 LONGEST_IN_LEGS = 2**16  # generations; beyond, one leap is much quicker than many
 
@@ -61,6 +63,9 @@ class Player:
     def work(self) -> None:
         """One slice. It may end in the midst of a step, though always at a whole generation."""
         universe, start, steps = self._universe, perf_counter(), 0
+        watching = self.running and self._settings.stop_boring and not universe.surface
+        if watching and universe.population > MOST_WATCHED:
+            raise LimitError(f"on the plane, “When boring” works up to {MOST_WATCHED:,} live cells")
         if self.goal is None:
             steps = self._steps_owed(start)
             self._leg = steps * self._settings.stride

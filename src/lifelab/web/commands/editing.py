@@ -113,16 +113,16 @@ class Move(Command):
 
 
 class Clear(Command):
-    """Empty a box. With none, empty the universe and reset its counters."""
+    """Empty a box. With none, start again from an empty universe."""
 
     box: Region | None = None
 
     def apply(self, desk: Desk) -> None:
-        with desk.lab.editing("clearing") as universe:
-            universe.clear(self.box)
-            if self.box is None:
-                universe.name, universe.comments = "", ()
-                desk.lab.reset_counters()
+        if self.box is None:
+            desk.lab.clear()
+        else:
+            with desk.lab.editing("clearing") as universe:
+                universe.clear(self.box)
 
 
 class Randomise(Command):
