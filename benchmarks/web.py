@@ -1,6 +1,7 @@
 """The lab's server, flat out on a random 4096 by 4096 torus, seen through a 1920 by 1080 window.
 
 The server is `lifelab serve` in a process of its own, and a WebSocket client plays the page.
+Playwright would not do: it copies every frame out of the browser, which costs more than showing it.
 """
 
 from collections.abc import Callable, Iterator

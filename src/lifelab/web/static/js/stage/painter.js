@@ -15,6 +15,10 @@ const GRID_LINES_FROM = 6; // pixels to a cell
  * @type {HTMLCanvasElement | null}
  */
 let picture = null;
+/** The colours that come from the style sheets, which are slow to ask.
+ * @type {{theme: string, desert: string, accent: string} | undefined}
+ */
+let styled;
 let due = false;
 
 function repaint() {
@@ -31,8 +35,11 @@ function paint() {
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
   Object.assign(canvas.style, { width: `${camera.width}px`, height: `${camera.height}px` });
   const palette = library?.palettes[theme];
-  const desert = getComputedStyle(element("stage")).backgroundColor;
-  const accent = getComputedStyle(canvas).accentColor;
+  if (styled?.theme !== theme) {
+    const { backgroundColor, accentColor } = getComputedStyle(element("stage"));
+    styled = { theme, desert: backgroundColor, accent: accentColor };
+  }
+  const { desert, accent } = styled;
   pen.fillStyle =
     palette && !frame?.status.surface?.edges.includes("desert") ? palette.dead : desert;
   pen.fillRect(0, 0, width, height);
