@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from lifelab import catalogue
 from lifelab.pictures.palette import DARK, HEAT_LABELS, LIGHT
+from tests.web.visitor import eventually
 
 BLINKER = [".....", ".OOO."]
 GLIDER = [".O.", "..O", "OOO"]
@@ -109,6 +110,13 @@ def test_the_gallery_opens_with_a_tour_and_sets_up_a_second_wave(lab):
     lab.reads("population", str(expected.population))
 
 
+def test_an_experiment_is_shown_the_way_up_that_its_words_assume(lab):
+    orientation = lab.panel("Display").get_by_label("Orientation")
+    orientation.select_option("-1")
+    lab.page.click("#next")
+    expect(orientation).to_have_value("+0")
+
+
 def test_the_plane_takes_great_steps_and_the_display_follows(lab):
     lab.open(GLIDER, "B3/S23")
     lab.press("Follow the live cells")
@@ -136,6 +144,15 @@ def test_a_census_row_lights_up_its_objects(lab):
     lab.drag((9, 4), (5, 0))
     lab.press("Identify the selection")
     expect(lab.page.locator("#identity strong")).to_have_text("A still life (tub).")
+
+
+def test_going_to_where_a_pattern_settles_brings_its_ash_into_view(lab):
+    lab.open([".OO", "OO.", ".O."], "B3/S23")
+    lab.panel("Analyse")
+    lab.press("Identify the universe")
+    lab.page.get_by_text("Go to where it has settled").click()
+    lab.reads("generation", "1,103")
+    eventually(lambda: int(lab.page.input_value("#rows")) > 500, True)
 
 
 def test_a_collision_is_set_up_from_its_table(lab):

@@ -1,11 +1,12 @@
 /** The experiments, the tour first, and the link from each to the next. */
 import { ask } from "../connection.js";
 import { all, element, make, thumbnail, write } from "../dom.js";
+import { camera } from "../stage/camera.js";
 import { begin } from "../stage/view.js";
 import { receive, store, update } from "../store.js";
 import { makeRoom } from "./tabs.js";
 
-/** Ask for a new universe and show it.
+/** Ask for a new universe and show it, upright.
  * @param {string} type
  * @param {object} details
  */
@@ -13,6 +14,7 @@ export async function setUp(type, details) {
   await ask(type, details);
   makeRoom();
   update({ hand: null, following: false });
+  camera.orient("+0");
   await begin();
 }
 

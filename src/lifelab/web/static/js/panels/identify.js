@@ -34,7 +34,10 @@ function censusRow({ name, code, count, sketch, objects }) {
 /** @param {Identity} identity */
 function report({ headline, facts, generation, census }) {
   const terms = facts.flatMap(([term, value]) => [make("dt", {}, term), make("dd", {}, value)]);
-  const onclick = () => ask("go", { generation });
+  const onclick = () => {
+    update({ following: true }); // the ash may lie far outside the display
+    return ask("go", { generation });
+  };
   const go = make("button", { className: "link", onclick }, "Go to where it has settled →");
   go.hidden = generation === null;
   return [make("strong", {}, headline), make("dl", {}, ...terms), go, ...census.map(censusRow)];
