@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from lifelab import Surface, Universe, formats, pictures
 from tests import oracle
-from tests.web.visitor import SCALE, eventually
+from tests.web.visitor import MARKS, SCALE, eventually
 
 ELL = ["O..", "OOO"]
 PHONE = {"viewport": {"width": 360, "height": 700}, "has_touch": True, "is_mobile": True}
@@ -40,6 +40,30 @@ def test_a_resize_keeps_the_cells_that_fit_and_can_be_undone(lab):
     lab.keyboard.press("Control+z")
     lab.reads("population", "4")
     expect(lab.page.get_by_label("Width")).to_have_value("10")
+
+
+def test_a_grid_chosen_from_the_plane_has_room_for_the_cells(lab):
+    lab.open(["OO" + "." * 296 + "OO"] * 2, "B3/S23")
+    lab.panel("Grid").get_by_label("Topology").select_option("torus")
+    lab.reads("summary", re.compile("torus"))
+    lab.reads("population", "8")
+
+
+def test_far_from_the_origin_the_last_toggled_cell_is_rounded_and_exact_on_hover(lab):
+    lab.open([""], "B3/S23")
+    lab.look_from("1e30", "-1e30")
+    lab.click(6, 3)
+    lab.reads("toggled", "display (6, 3), grid (1.00e+30, -1.00e+30)")
+    exact = f"display (6, 3), grid ({10**30 + 6}, {3 - 10**30})"
+    expect(lab.page.locator("#toggled")).to_have_attribute("title", exact)
+
+
+def test_zoomed_far_out_lone_cells_are_in_full_ink(lab):
+    lab.open(["O"], "B3/S23")
+    lab.type("Display", "Scale", "1:2^20")
+    lab.type("Display", "Grid x", -(10 << 20))
+    lab.type("Display", "Grid y", -(10 << 20))
+    lab.shows("O.", marks=MARKS | {"o": "#808080"})
 
 
 def test_only_a_surface_with_unbound_edges_has_a_boundary_and_it_starts_on_spin(lab):

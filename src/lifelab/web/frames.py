@@ -41,6 +41,7 @@ class Screen:
     def frame(self, lab: Lab) -> bytes:
         universe, view = lab.universe, self.view_of(lab)
         colours, layer = choose_layer(universe, lab.settings.layer, view.zoom)
+        pixels = np.ascontiguousarray(view.draw(layer))
         header = to_json(
             {
                 "status": _status(lab),
@@ -48,6 +49,7 @@ class Screen:
                 "height": view.height,
                 "orientation": view.orientation,
                 "colours": colours,
+                "greatest": int(pixels.max()),
                 "cells": texts(view.cells),
                 "land": texts(view.land),
                 "copies": [texts(copy.box) for _, copy in view.copies(MOST_SEAMS) or ()],
@@ -55,7 +57,6 @@ class Screen:
                 "explanation": self.pointed and explain(universe, self.pointed, view.orientation),
             }
         )
-        pixels = np.ascontiguousarray(view.draw(layer))
         return b"".join([len(header).to_bytes(4, "little"), header, pixels.data])
 
 

@@ -10,7 +10,10 @@ export function brief(number) {
   const text = String(number);
   const [sign, digits] = text.startsWith("-") ? ["-", text.slice(1)] : ["", text];
   if (digits.length <= 21) return BigInt(text).toLocaleString("en");
-  return `${sign}${digits[0]}.${digits.slice(1, 3)}e+${digits.length - 1}`;
+  const [rounded, carry] = Number(`${digits[0]}.${digits.slice(1, 15)}`)
+    .toExponential(2)
+    .split("e");
+  return `${sign}${rounded}e+${digits.length - 1 + Number(carry)}`;
 }
 
 /**

@@ -87,6 +87,7 @@
  * @property {number} height
  * @property {string} orientation
  * @property {"density" | "transitions" | "heat"} colours What the bytes mean.
+ * @property {number} greatest Of the bytes.
  * @property {BoxText} cells What the picture covers.
  * @property {BoxText | null} land The part of that which is not Desert.
  * @property {BoxText[]} copies The copies of the grid in view, unless they are too many to outline.

@@ -1,10 +1,18 @@
 /** The status bar, and the word on why a run stopped. */
+/** @import { Status } from "./protocol.js" */
 import { element, write } from "./dom.js";
 import { brief } from "./numbers.js";
 import { receive } from "./store.js";
 
-/** @param {string[]} point */
-const pair = (point) => `(${point.map(brief).join(", ")})`;
+/**
+ * @param {Status["toggled"]} toggled
+ * @param {(number: string) => string} spell
+ */
+function where(toggled, spell) {
+  if (!toggled) return "none";
+  const [display, grid] = [toggled.display, toggled.grid].map((at) => at.map(spell).join(", "));
+  return `display (${display}), grid (${grid})`;
+}
 
 receive("status", (status) => {
   const { toggled, stopped, summary, name } = status;
@@ -12,8 +20,8 @@ receive("status", (status) => {
     write(element(id), brief(status[id]));
     element(id).title = String(status[id]); // every digit
   }
-  const where = toggled && `display ${pair(toggled.display)}, grid ${pair(toggled.grid)}`;
-  write(element("toggled"), where ?? "none");
+  write(element("toggled"), where(toggled, brief));
+  element("toggled").title = where(toggled, String);
   write(element("summary"), summary);
   write(element("stopped"), stopped);
   element("stopped").hidden = !stopped;

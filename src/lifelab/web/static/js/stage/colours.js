@@ -6,18 +6,27 @@ const FAINTEST = 0.4; // so that a lone cell shows among a million dead ones
 /** @param {string} colour */
 const channels = (colour) => [1, 3, 5].map((at) => Number.parseInt(colour.slice(at, at + 2), 16));
 
-/** The red, green and blue that each byte stands for.
- * @param {Frame["colours"]} meaning
+/** The red, green and blue that each byte stands for. The densest pixel in view gets full ink.
+ * @param {Frame} frame
  * @param {Palette} palette
  */
-function table(meaning, { dead, live, born, dying, heat }) {
-  if (meaning === "heat") return [...heat, live].map(channels);
-  if (meaning === "transitions") return [dead, live, born, dying].map(channels);
+function table({ colours, greatest }, { dead, live, born, dying, heat }) {
+  if (colours === "heat") return [...heat, live].map(channels);
+  if (colours === "transitions") return [dead, live, born, dying].map(channels);
   const [from, to] = [dead, live].map(channels);
-  return Array.from({ length: 256 }, (_, density) => {
-    const share = density && FAINTEST + (1 - FAINTEST) * Math.sqrt(density / 255);
+  return Array.from({ length: greatest + 1 }, (_, density) => {
+    const share = density && FAINTEST + (1 - FAINTEST) * Math.sqrt(density / greatest);
     return from.map((start, channel) => start + (to[channel] - start) * share);
   });
+}
+
+/** A function of its own, so that the browser compiles this loop once and for all.
+ * @param {Uint8Array} pixels
+ * @param {Int32Array} words
+ * @param {Int32Array} target
+ */
+function lookUp(pixels, words, target) {
+  for (let i = 0; i < pixels.length; i++) target[i] = words[pixels[i]];
 }
 
 const canvas = document.createElement("canvas");
@@ -27,12 +36,12 @@ let image = new ImageData(1, 1);
  * @param {Frame & {pixels: Uint8Array}} frame
  * @param {Palette} palette
  */
-export function colour({ width, height, pixels, colours }, palette) {
+export function colour(frame, palette) {
+  const { width, height, pixels } = frame;
   if (image.width !== width || image.height !== height) image = new ImageData(width, height);
-  const bytes = Uint8Array.from(table(colours, palette).flatMap((rgb) => [...rgb, 255]));
-  const words = new Uint32Array(bytes.buffer);
-  const target = new Uint32Array(image.data.buffer);
-  for (let i = 0; i < pixels.length; i++) target[i] = words[pixels[i]];
+  const bytes = new Uint8Array(4 * 256).fill(255);
+  for (const [value, rgb] of table(frame, palette).entries()) bytes.set(rgb, 4 * value);
+  lookUp(pixels, new Int32Array(bytes.buffer), new Int32Array(image.data.buffer));
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
   canvas.getContext("2d")?.putImageData(image, 0, 0);
   return canvas;
