@@ -110,3 +110,14 @@ def test_equal_fingerprints_alone_never_skip(monkeypatch):
         universe.randomise(seed=3)
         universe.step(30_001)
     assert twins[0].pattern == twins[1].pattern
+
+
+@pytest.mark.parametrize("density", [0.5, 1])
+@pytest.mark.parametrize("zoom", range(7))
+def test_crowded_squares_are_rendered_up_to_full(zoom, density):
+    universe, side = Universe(surface=Surface("torus", 203, 131)), 2**zoom
+    universe.randomise(density, seed=1)
+    padded = np.pad(universe.to_array(), [(0, 256 - 131), (0, 256 - 203)]).astype(int)
+    counts = padded.reshape(-1, side, 256 // side, side).sum(axis=(1, 3))[1:, 1:]
+    pixels = universe.render(Box(1, 1, *counts.shape), zoom)
+    assert np.array_equal(pixels, np.ceil(255 * counts / side**2))

@@ -115,12 +115,10 @@ class GridEngine:
 
     def render(self, box: Box, zoom: int) -> NDArray[np.uint8]:
         zoom = min(zoom, MAX_SIDE.bit_length() + 3)  # any further out, the grid is one faint pixel
-        width = self._surface.width
         pixels = np.zeros((box.height, box.width), np.uint8)
         if part := box.overlap(self._surface.box.squares(zoom)):
-            rows = self._rows.view(np.uint32)[part.y << zoom :, LEFT // 32 :][:, : -(-width // 32)]
             shown = pixels[part.y - box.y :, part.x - box.x :][: part.height, : part.width]
-            survey.shade(rows, part.x, zoom, np.empty(part.width, np.uint64), shown)
+            shown[:] = survey.shade(self._bitmap.rows, part, zoom)
         return pixels
 
     def copy(self) -> Self:

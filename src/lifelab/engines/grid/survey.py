@@ -1,8 +1,13 @@
 """Looking at packed rows without unpacking them."""
 
+from functools import cache
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
+from lifelab.core.bitmap import row_bytes
+from lifelab.core.box import Box
 from lifelab.engines.bits import popcount
 from lifelab.engines.grid.layout import LEFT, Words
 from lifelab.engines.jit import kernel
@@ -32,26 +37,36 @@ def fingerprint(rows: Words, width: int) -> int:
     return int(total >> np.uint64(1))
 
 
+def shade(rows: NDArray[np.uint8], part: Box, zoom: int) -> NDArray[np.uint8]:
+    """Render rows of 8-cell bytes. `part` counts in pixels, and each of them touches the rows."""
+    rows = rows[
+        part.y << zoom : part.bottom << zoom, (part.x << zoom) // 8 : row_bytes(part.right << zoom)
+    ]
+    table = _counts_in_a_byte(min(zoom, 3))
+    if zoom > 3:
+        sums = np.zeros((part.height, rows.shape[1]), np.uint32)
+        _sum_rows(rows, table.astype(np.uint32), zoom, sums)
+        starts = range(0, rows.shape[1], 1 << zoom - 3)
+        counts: NDArray[np.int64] = np.add.reduceat(sums, starts, axis=1, dtype=np.int64)
+        return (-(-255 * counts >> 2 * zoom)).astype(np.uint8)
+    sums = np.zeros((part.height, rows.shape[1]), table.dtype)
+    _sum_rows(rows, table, zoom, sums)
+    small = sums.view(np.uint8)[:, part.x % (8 >> zoom) :][:, : part.width]
+    # 256 times the share, which is 255 times it rounded up, except that a full square wraps to 0.
+    return small * np.uint8((256 >> 2 * zoom) % 256) - (small >> 2 * zoom)
+
+
+@cache
+def _counts_in_a_byte(zoom: int) -> NDArray[Any]:
+    """For each byte of cells, an integer whose own bytes count the live ones in each pixel."""
+    cells = np.unpackbits(np.arange(256, dtype=np.uint8), bitorder="little")
+    counts: NDArray[np.uint8] = cells.reshape(-1, 1 << zoom).sum(axis=1, dtype=np.uint8)
+    return counts.view(f"u{8 >> zoom}")
+
+
 @kernel
-def shade(
-    rows: NDArray[np.uint32],
-    left: int,
-    zoom: int,
-    counts: NDArray[np.uint64],
-    pixels: NDArray[np.uint8],
-) -> None:
-    """Render rows of 32-cell words, from pixel `left` on. `counts` is room for a row of pixels."""
-    side = 1 << zoom
-    piece = min(side, 32)
-    mask, area = np.uint64((1 << piece) - 1), np.uint64(2 * zoom)
-    for y in range(len(pixels)):
-        counts[:] = 0
-        for row in rows[y * side : (y + 1) * side]:
-            for part in range(0, side, piece):
-                start = left * side + part
-                for x in range(min(len(counts), (32 * len(row) - start + side - 1) >> zoom)):
-                    place = np.uint64(start + (x << zoom))
-                    word = np.uint64(row[place >> np.uint64(5)]) >> (place & np.uint64(31))
-                    counts[x] += np.uint64(popcount(word & mask))
-        for x in range(len(counts)):
-            pixels[y, x] = (np.uint64(255) * counts[x] + np.uint64(side * side - 1)) >> area
+def _sum_rows(rows: NDArray[np.uint8], table: NDArray[Any], zoom: int, sums: NDArray[Any]) -> None:
+    for y in range(len(rows)):
+        row, total = rows[y], sums[y >> zoom]
+        for x in range(len(row)):
+            total[x] += table[row[x]]
