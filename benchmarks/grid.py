@@ -16,7 +16,6 @@ from benchmarks.harness import (
     amount,
     at_least,
     at_most,
-    best,
     in_new_process,
     peak_memory,
     require_equal,
@@ -27,35 +26,35 @@ from lifelab.core.surface import BOUNDARIES, TOPOLOGIES
 
 TORUS = Surface("torus", 4096, 4096)
 LARGE = Surface("torus", 16_384, 16_384)
+ODD = Surface("torus", 4099, 4093)
+BOTTLE = Surface("klein", 152, 84)
 GENERATIONS = 1000
 ISOTROPIC = "B2ci3ai4c8/S02ae3eijkq4iz5ar6i7e"
 
 
 def run(options: Options) -> Iterator[Row]:
-    torus = rate(options, TORUS)
+    (torus,) = rates(options, soup(TORUS))
     yield Row(f"{TORUS}, one thread", amount(torus / 1e9, "billion cells/s"))
     yield at_least("... against NumPy's `roll`", torus / numpy_rate(), 100, "times")
     yield from against_golly(options, torus, "B3/S23", 100)
-    yield at_least(
-        "... two threads against one", rate(options, TORUS, threads=2) / torus, 1.6, "times"
-    )
 
-    others = {Surface(name, 4096, 4096, edge) for name in TOPOLOGIES for edge in BOUNDARIES} - {
-        TORUS
-    }
-    slowest, surface = min((rate(options, each), str(each)) for each in others)
-    yield at_least(f"Slowest other surface ({surface})", slowest / torus, 0.7, "of the rate")
-    odd = Surface("torus", 4099, 4093)
-    yield at_least(str(odd), rate(options, odd) / torus, 0.7, "of the rate")
-    yield at_least("HighLife", rate(options, TORUS, "B36/S23") / torus, 0.5, "of the rate")
-    yield at_least(str(LARGE), rate(options, LARGE, generations=250) / torus, 0.7, "of the rate")
+    def share(universe: Universe) -> float:
+        ours, yardstick = rates(options, universe, soup(TORUS))
+        return ours / yardstick
+
+    yield at_least("... two threads against one", share(soup(TORUS, threads=2)), 1.6, "times")
+    surfaces = {Surface(name, 4096, 4096, edge) for name in TOPOLOGIES for edge in BOUNDARIES}
+    slowest, surface = min((share(soup(each)), str(each)) for each in surfaces - {TORUS})
+    yield at_least(f"Slowest other surface ({surface})", slowest, 0.7, "of the rate")
+    yield at_least(str(ODD), share(soup(ODD)), 0.7, "of the rate")
+    yield at_least("HighLife", share(soup(TORUS, "B36/S23")), 0.5, "of the rate")
+    yield at_least(str(LARGE), share(soup(LARGE)), 0.7, "of the rate")
     yield at_most("... working memory", in_new_process(bits_a_cell), 4, "bits a cell")
 
-    bottle = Surface("klein", 152, 84)
-    pace = rate(options, bottle, generations=10**6) / bottle.box.area
-    yield at_least(str(bottle), pace, 500_000, "generations/s")
+    (bottle,) = rates(options, soup(BOTTLE), generations=10**5)
+    yield at_least(str(BOTTLE), bottle / BOTTLE.box.area, 500_000, "generations/s")
 
-    isotropic = rate(options, TORUS, ISOTROPIC)
+    (isotropic,) = rates(options, soup(TORUS, ISOTROPIC))
     yield Row(f"{TORUS}, {ISOTROPIC}", amount(isotropic / 1e9, "billion cells/s"))
     yield from against_golly(options, isotropic, ISOTROPIC, 10)
 
@@ -67,21 +66,17 @@ def soup(surface: Surface, rule: str = "B3/S23", threads: int = 1) -> Universe:
     return universe
 
 
-def rate(
-    options: Options,
-    surface: Surface,
-    rule: str = "B3/S23",
-    threads: int = 1,
-    generations: int = GENERATIONS,
-) -> float:
-    start = soup(surface, rule, threads)
-    start.copy().step(64)
+def rates(options: Options, *soups: Universe, generations: int = GENERATIONS) -> list[float]:
+    """Each soup's best rate. They take turns, so that a busy spell does not fall on one."""
 
-    def measure() -> float:
+    def rate(start: Universe) -> float:
         universe = start.copy()
-        return seconds(lambda: universe.step(generations))
+        return start.surface.box.area * generations / seconds(lambda: universe.step(generations))
 
-    return surface.box.area * generations / best(options, measure)
+    for start in soups:
+        start.copy().step(64)
+    rounds = [[rate(start) for start in soups] for _ in range(2 * options.repeats)]
+    return [max(column) for column in zip(*rounds, strict=True)]
 
 
 def numpy_rate() -> float:

@@ -17,11 +17,12 @@ from benchmarks.harness import amount
 MEMORY = 4 * 2**30  # the budget that every program gets
 _MIB = 2**20
 
-# Each script loads its code by stepping a small pattern, and then times the real one.
+# Each script loads its code by stepping a small pattern, and then times the real one afresh.
 _LIFELAB = """
 import sys, time, lifelab
 path, generations, memory, engine = sys.argv[1:]
 lifelab.load("b2o$2o$bo!", engine=engine, threads=1).step(2**20)
+lifelab.load(path, engine=engine).pattern
 universe = lifelab.load(path, engine=engine, threads=1, memory=int(memory))
 start = time.perf_counter()
 universe.step(int(generations))
