@@ -65,6 +65,7 @@ def test_any_rule_even_one_that_a_twist_reverses(surface, rule):
 @pytest.mark.parametrize("threads", [2, 3])
 def test_threads_change_nothing(topology, boundary, threads, monkeypatch):
     monkeypatch.setattr(engine, "_SHARE", 1)
+    monkeypatch.setattr("lifelab.universe.engines.usable_cores", lambda: threads)
     assert_runs_plainly(Surface(topology, 401, 401, boundary), [71], threads=threads)
 
 

@@ -20,6 +20,7 @@ from lifelab.search.searcher import require_stable
 from lifelab.search.store import Store, open_store
 from lifelab.search.stragglers import warm_up
 from lifelab.search.tally import Batch, Tally
+from lifelab.universe.engines import usable_cores
 
 MAX_SOUPS = 10**18
 MAX_WORKERS = 1024
@@ -101,7 +102,7 @@ def _hire(
         return dask_cluster(source, scheduler)
     if left >= SOUPS_PER_WORKER:
         warm_up()
-    count = workers or min(local.usable_cores(), -(-left // SOUPS_PER_WORKER))
+    count = workers or min(usable_cores(), -(-left // SOUPS_PER_WORKER))
     return local.processes(source, count) if count > 1 else local.this_thread(source)
 
 

@@ -25,11 +25,6 @@ class Workers(NamedTuple):
     batch_seconds: float  # long enough that handing a batch out and storing it cost little
 
 
-def usable_cores() -> int:
-    allowed = getattr(os, "sched_getaffinity", None)  # os.process_cpu_count needs Python 3.13
-    return len(allowed(0)) if allowed else os.cpu_count() or 1
-
-
 def search_batch(soups: Soups, start: int, stop: int) -> Batch:
     """A worker's task. Numba is imported only now, once the worker is deaf to Ctrl-C."""
     from lifelab.search.searcher import searcher_for

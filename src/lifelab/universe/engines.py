@@ -12,14 +12,18 @@ from lifelab.engines.protocol import Engine
 ENGINES = ("auto", "grid", "tiles", "hashlife")
 
 
+def usable_cores() -> int:
+    allowed = getattr(os, "sched_getaffinity", None)  # os.process_cpu_count needs Python 3.13
+    return len(allowed(0)) if allowed else os.cpu_count() or 1
+
+
 def make_engine(
     name: str, rule: Rule, surface: Surface | None, memory: int, threads: int | None
 ) -> Engine:
     """An empty engine. Each is imported only when wanted, since that takes a moment."""
     name = choose("engine", name, ENGINES)
-    threads = (
-        (os.cpu_count() or 1) if threads is None else whole("the number of threads", threads, 1)
-    )
+    cores = usable_cores()  # more threads than that would only wait for each other
+    threads = cores if threads is None else min(whole("the number of threads", threads, 1), cores)
     if surface:
         if name not in ("auto", "grid"):
             raise LifeError(

@@ -4,11 +4,13 @@ Rows are packed into 64-bit words, in two planes that take turns to hold the new
 the grid lies a halo, up to 32 cells deep, filled with whatever the surface shows past each edge.
 The halo is stepped as plain Life along with the grid. It goes stale from the outside at one cell a
 generation, so one filling serves a pass of up to 32 generations, and the inner loop knows nothing
-of edges. Threads take a strip of rows each; the wedges between strips are stepped afterwards.
+of edges. `passes` shares the rows out among threads.
 """
 
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from math import prod
+from time import sleep
 from typing import Self
 
 import numpy as np
@@ -20,12 +22,13 @@ from lifelab.core.memory import require
 from lifelab.core.pattern import Pattern
 from lifelab.core.rule import Rule
 from lifelab.core.surface import MAX_SIDE, Surface
-from lifelab.engines.grid import halo, layout, survey, sweep
+from lifelab.engines.grid import halo, layout, passes, survey, sweep
 from lifelab.engines.grid.layout import HALO, LEFT, TOP, Words
 from lifelab.engines.protocol import Mode
 
 _WORK = 2**32  # cells stepped by one `advance` under a Life-like rule; other rules get an eighth
 _SHARE = 2**25  # the least work in a pass that is worth waking another thread for
+_STRIPS = 8  # for each thread, so that a slow one holds the others up only briefly
 
 
 class GridEngine:
@@ -62,35 +65,35 @@ class GridEngine:
         if generations < 1:
             return 0
         depth = min(generations, self._depth)
-        passes = generations // depth
-        stepper = sweep.block_stepper(self._rule)
-        plan = halo.plan(self._surface, depth)
+        count, stepper = generations // depth, sweep.block_stepper(self._rule)
         height, wall = self._surface.height, self._surface.width * self._sides_desert
         whole = (0, 0, height, 0) if self._ends_desert else (-depth, 1, height + depth, -1)
-        strips = min(self._threads, height // (4 * HALO), self._surface.box.area * depth // _SHARE)
-        if strips < 2:
-            sweep.run_passes(
-                stepper.address, self._planes, self._front, passes, depth, plan, whole, wall
-            )
-            self._front ^= passes * depth & 1
-        else:
-            for _ in range(passes):
-                halo.fill(self._planes[self._front], plan)
-                for shapes in _split(whole, height, strips):
-                    self._sweep_together(stepper.address, depth, shapes, wall)
-                self._front ^= depth & 1
-        sweep.trim(self._rows, self._surface.width)
-        return passes * depth
+        most_strips = height // (4 * HALO)
+        threads = min(self._threads, most_strips, self._surface.box.area * depth // _SHARE)
+        shapes = passes.cut(
+            whole, height, min(_STRIPS * threads, most_strips) if threads > 1 else 1
+        )
+        plan, queue = halo.plan(self._surface, depth), np.zeros(2, np.int64)
+        job = stepper.address, self._planes, self._front, count, depth, plan, shapes, wall, queue
 
-    def _sweep_together(
-        self, stepper: int, depth: int, shapes: list[sweep.Trapezium], wall: int
-    ) -> None:
-        self._pool = self._pool or ThreadPoolExecutor(self._threads - 1)
-        common = stepper, self._planes, self._front, depth
-        others = [self._pool.submit(sweep.sweep, *common, shape, wall) for shape in shapes[1:]]
-        sweep.sweep(*common, shapes[0], wall)
+        def work() -> None:
+            while not passes.work(*job):
+                sleep(0.0001)
+
+        self._together(work, threads)
+        self._front ^= count * depth & 1
+        sweep.trim(self._rows, self._surface.width)
+        return count * depth
+
+    def _together(self, work: Callable[[], None], threads: int) -> None:
+        others = []
+        for _ in range(1, threads):
+            self._pool = self._pool or ThreadPoolExecutor(self._threads - 1)
+            others.append(self._pool.submit(work))
+        work()
         for other in others:
-            other.result()
+            if not other.cancel():  # one that has not begun would find nothing left to do
+                other.result()
 
     def read(self, box: Box) -> Pattern:
         bitmap = self._bitmap
@@ -135,12 +138,3 @@ class GridEngine:
         """The cells as they are now, not a copy."""
         width = self._surface.width
         return Bitmap(self._rows.view(np.uint8)[:, LEFT // 8 :][:, : row_bytes(width)], width)
-
-
-def _split(whole: sweep.Trapezium, height: int, strips: int) -> list[list[sweep.Trapezium]]:
-    """Strips that shrink away from each other, and then the wedges that open between them."""
-    seams = [height * n // strips for n in range(1, strips)]
-    tops = [whole[:2], *((seam, 1) for seam in seams)]
-    bottoms = [*((seam, -1) for seam in seams), whole[2:]]
-    shrinking = [(*top, *bottom) for top, bottom in zip(tops, bottoms, strict=True)]
-    return [shrinking, [(seam, -1, seam, 1) for seam in seams]]

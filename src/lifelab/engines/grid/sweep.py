@@ -3,11 +3,9 @@
 from functools import lru_cache
 
 import numpy as np
-from numpy.typing import NDArray
 
 from lifelab.core.rule import Rule
 from lifelab.engines import logic
-from lifelab.engines.grid.halo import fill
 from lifelab.engines.grid.layout import LANES, LEFT, TOP, Words
 from lifelab.engines.jit import inline, kernel
 from lifelab.engines.simd import Routine, Value, Variable, call, loop
@@ -70,24 +68,6 @@ def sweep(
                 call(stepper, rows[0], rows[1], stride, (last - first) * stride)
                 if wall:
                     _clear_sides(target[first:last], wall)
-
-
-@kernel
-def run_passes(
-    stepper: int,
-    planes: Words,
-    front: int,
-    passes: int,
-    depth: int,
-    halo: NDArray[np.int64],
-    whole: Trapezium,
-    wall: int,
-) -> None:
-    """Fill the halo and sweep the whole grid `depth` generations, so many times."""
-    for done in range(passes):
-        plane = (front + done * depth) & 1
-        fill(planes[plane], halo)
-        sweep(stepper, planes, plane, depth, whole, wall)
 
 
 @kernel

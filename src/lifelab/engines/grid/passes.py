@@ -1,0 +1,91 @@
+"""Passes over a grid, as a queue of jobs that any number of threads may work on.
+
+A pass has three stages: fill the halo; sweep strips of rows that shrink away from each other; sweep
+the wedges that opened between them. A stage takes about a millisecond, too short to wake a thread
+for and too uneven for fixed shares, so each thread takes the next job once its stage has begun.
+"""
+
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from numba import types
+from numpy.typing import NDArray
+
+from lifelab.engines.grid.halo import fill
+from lifelab.engines.grid.layout import Words
+from lifelab.engines.grid.sweep import Trapezium, sweep
+from lifelab.engines.jit import intrinsic, kernel
+
+Integers = NDArray[np.int64]
+
+_PATIENCE = 20_000  # looks at the queue, after which a waiting thread should give up its core
+
+
+@lru_cache(maxsize=256)
+def cut(whole: Trapezium, height: int, strips: int) -> Integers:
+    """A row for each strip's trapezium, and then one for each wedge's."""
+    seams = [height * n // strips for n in range(1, strips)]
+    tops = [whole[:2], *((seam, 1) for seam in seams)]
+    bottoms = [*((seam, -1) for seam in seams), whole[2:]]
+    shrinking = [(*top, *bottom) for top, bottom in zip(tops, bottoms, strict=True)]
+    return np.array([*shrinking, *((seam, -1, seam, 1) for seam in seams)], np.int64)
+
+
+@kernel
+def work(
+    stepper: int,
+    planes: Words,
+    front: int,
+    passes: int,
+    depth: int,
+    halo: Integers,
+    shapes: Integers,
+    wall: int,
+    queue: Integers,
+) -> bool:
+    """Take jobs until all are taken (True) or the wait is too long (False).
+
+    `queue` counts the jobs that have been taken and those that have been finished, from zero.
+    """
+    taken, finished = queue.ctypes.data, queue[1:].ctypes.data
+    jobs, first_wedge, looks = 1 + len(shapes), 1 + (len(shapes) + 1) // 2, 0
+    while looks < _PATIENCE:
+        job = _add(taken, 0)
+        if job == passes * jobs:
+            return True
+        done, n = divmod(job, jobs)
+        stage = first_wedge if n >= first_wedge else min(n, 1)
+        looks += 1
+        if _add(finished, 0) >= done * jobs + stage and _claim(taken, job):
+            plane, looks = (front + done * depth) & 1, 0
+            if n:
+                top, top_slope, bottom, bottom_slope = shapes[n - 1]
+                sweep(stepper, planes, plane, depth, (top, top_slope, bottom, bottom_slope), wall)
+            else:
+                fill(planes[plane], halo)
+            _add(finished, 1)
+    return False
+
+
+@intrinsic
+def _add(_: object, address: object, amount: object) -> object:
+    """Atomically add to the integer at an address, and give what it was."""
+
+    def emit(_: object, builder: Any, __: object, values: Any) -> object:  # noqa: ANN401
+        counter = builder.inttoptr(values[0], values[1].type.as_pointer())
+        return builder.atomic_rmw("add", counter, values[1], "seq_cst")
+
+    return types.int64(types.uintp, types.int64), emit
+
+
+@intrinsic
+def _claim(_: object, address: object, seen: object) -> object:
+    """Atomically add one to the integer at an address, if it is still as it was seen."""
+
+    def emit(_: object, builder: Any, __: object, values: Any) -> object:  # noqa: ANN401
+        counter = builder.inttoptr(values[0], values[1].type.as_pointer())
+        following = builder.add(values[1], values[1].type(1))
+        return builder.extract_value(builder.cmpxchg(counter, values[1], following, "seq_cst"), 1)
+
+    return types.boolean(types.uintp, types.int64), emit
